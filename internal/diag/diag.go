@@ -4,7 +4,6 @@ package diag
 
 import (
 	"errors"
-	"fmt"
 	"strings"
 )
 
@@ -21,24 +20,6 @@ const (
 	// Warning leaves the verdict alone.
 	Warning Severity = "warning"
 )
-
-// Position is a place in a user's file. Only File is required.
-type Position struct {
-	File   string `json:"file,omitempty"`   // with slashes, relative to the project
-	Line   int    `json:"line,omitempty"`   // from 1
-	Column int    `json:"column,omitempty"` // from 1, in bytes
-	Source string `json:"source,omitempty"` // the text of that line
-}
-
-func (p Position) String() string {
-	switch {
-	case p.Line == 0:
-		return p.File
-	case p.Column == 0:
-		return fmt.Sprintf("%s:%d", p.File, p.Line)
-	}
-	return fmt.Sprintf("%s:%d:%d", p.File, p.Line, p.Column)
-}
 
 // Diagnostic is one finding. It is an error, so it travels up through ordinary
 // returns and errors.Join.

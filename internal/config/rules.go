@@ -1,0 +1,4 @@
+package config
+
+// Rules maps a static rule's name to its level.
+type Rules map[string]string
