@@ -1,0 +1,114 @@
+package step
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"sync"
+	"syscall"
+	"time"
+
+	"github.com/caliber/caliber/internal/diag"
+	"github.com/caliber/caliber/internal/fsx"
+)
+
+// Job is a running step's link to the runner. It is safe for concurrent use.
+// Paths are absolute.
+type Job struct {
+	began    time.Time
+	progress func(string)
+
+	mu          sync.Mutex
+	facts       []fact
+	uncacheable bool
+	summary     string
+	diagnostics []diag.Diagnostic
+}
+
+// ReadFile reads a file of at most limit bytes, and makes exactly what was read
+// an input. A file's absence is an input too.
+func (j *Job) ReadFile(path string, limit int64) ([]byte, error) {
+	read := fact{Path: path}
+	if info, err := os.Stat(path); err == nil {
+		read.Stamp = fsx.Stamp(info)
+	}
+	data, err := fsx.ReadFile(path, limit)
+	if err == nil {
+		read.Digest = fsx.Digest(data)
+	}
+	j.add(read, err == nil || isAbsent(err))
+	return data, err
+}
+
+// WriteFile writes an output. The step runs again if it changes or goes.
+func (j *Job) WriteFile(path string, data []byte) error {
+	j.add(fact{Path: path, Digest: fsx.Digest(data)}, true)
+	return fsx.WriteFile(path, data, 0o644)
+}
+
+// Track makes the present content of files, or the names in folders, an input.
+// Call it before using an input, or after making an output.
+func (j *Job) Track(paths ...string) {
+	for _, path := range paths {
+		seen, err := observe(path, nil)
+		j.add(seen, err == nil)
+	}
+}
+
+// TrackNames makes it an input which entries of dir have one of the stems (see
+// Stem). It may be called after another library has looked there: if such a
+// file is newer than the job, the step is not cached.
+func (j *Job) TrackNames(dir string, stems []string) {
+	seen, err := observe(dir, stems)
+	j.add(seen, err == nil)
+	for _, entry := range seen.entries {
+		if !entry.IsDir() {
+			j.distrustIfNew(filepath.Join(dir, entry.Name()))
+		}
+	}
+}
+
+func (j *Job) distrustIfNew(path string) {
+	if info, err := os.Lstat(path); err == nil {
+		if changed, _, _ := fsx.ChangeTime(info); changed.After(j.began) {
+			j.DoNotCache()
+		}
+	}
+}
+
+// DoNotCache is for a step that used something it cannot track.
+func (j *Job) DoNotCache() {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	j.uncacheable = true
+}
+
+func (j *Job) add(f fact, sound bool) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	j.facts = append(j.facts, f)
+	j.uncacheable = j.uncacheable || !sound
+}
+
+// Report adds diagnostics without ending the step. Any but a warning fails it.
+func (j *Job) Report(list ...diag.Diagnostic) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	j.diagnostics = append(j.diagnostics, list...)
+}
+
+// Summary sets the text on the step's line.
+func (j *Job) Summary(format string, args ...any) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	j.summary = fmt.Sprintf(format, args...)
+}
+
+// Progress says what a long step is doing now.
+func (j *Job) Progress(format string, args ...any) { j.progress(fmt.Sprintf(format, args...)) }
+
+func isAbsent(err error) bool {
+	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)
+}

@@ -1,0 +1,117 @@
+// Package step runs a graph of steps side by side, and caches them by content.
+//
+// A step's result stands as long as its key, the results of the steps that it
+// needs, and every file that it told its Job about are unchanged. Only passes
+// are cached.
+package step
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"os"
+	"sync"
+	"time"
+
+	"github.com/caliber/caliber/internal/diag"
+)
+
+// Group keeps unrelated verdicts apart: broken wiring is no reason to doubt the
+// engine.
+type Group string
+
+// The groups, in the order in which they are reported.
+const (
+	Core        Group = "core"
+	Engine      Group = "engine"
+	Integration Group = "integration"
+	Movement    Group = "movement"
+	Release     Group = "release"
+)
+
+// Step describes one piece of work. New gives it a body.
+type Step struct {
+	Name  string // unique in a run
+	Group Group
+	// Needs must pass first. Their results are inputs of this step.
+	Needs []*Step
+	// Key returns every other input that is not a file, such as settings and
+	// tools, as something that encodes to JSON. It is called after Needs have
+	// passed.
+	Key func() (any, error)
+	// Always keeps the step out of the cache.
+	Always bool
+	// Alone makes all other steps wait, for a step that measures time.
+	Alone bool
+
+	run       func(context.Context, *Job) (any, error)
+	done      chan struct{}
+	result    Result
+	value     any
+	valueFile string // holds the value, when it came from the cache
+}
+
+// Of is a step that yields a T. A T must survive a round trip through JSON.
+type Of[T any] struct {
+	*Step
+	load sync.Once
+}
+
+// New returns a step. It runs once, in the first Run that reaches it.
+func New[T any](s Step, run func(context.Context, *Job) (T, error)) *Of[T] {
+	s.run = func(ctx context.Context, job *Job) (any, error) { return run(ctx, job) }
+	return &Of[T]{Step: &s}
+}
+
+// Value returns what the step yielded, even if it failed. Call it from a step
+// that needs this one, or after the run. A cached value is read only now, so a
+// run in which nothing changed reads none.
+func (o *Of[T]) Value() T {
+	o.load.Do(func() {
+		if o.valueFile == "" {
+			return
+		}
+		var value T
+		data, err := os.ReadFile(o.valueFile)
+		if err == nil {
+			err = json.Unmarshal(data, &value)
+		}
+		if err != nil {
+			// The file was verified moments ago. The runner reports this.
+			panic(lostValue{fmt.Errorf("the cache changed during the run: %w", err)})
+		}
+		o.value = value
+	})
+	value, _ := o.value.(T)
+	return value
+}
+
+type lostValue struct{ error }
+
+// Skip is the error by which a step says why it did not run.
+type Skip string
+
+func (s Skip) Error() string { return string(s) }
+
+// Status is a step's verdict.
+type Status string
+
+// A step that did not run is Skipped, never Passed.
+const (
+	Passed  Status = "passed"
+	Failed  Status = "failed"
+	Skipped Status = "skipped"
+)
+
+// Result is what became of a step.
+type Result struct {
+	Name        string            `json:"name"`
+	Group       Group             `json:"group"`
+	Status      Status            `json:"status"`
+	Cached      bool              `json:"cached"`
+	Summary     string            `json:"summary,omitempty"` // or why it was skipped
+	Reason      string            `json:"reason,omitempty"`  // why the cache did not serve
+	Duration    time.Duration     `json:"durationNs"`
+	Diagnostics []diag.Diagnostic `json:"diagnostics,omitempty"`
+	Digest      string            `json:"-"` // of the value
+}
