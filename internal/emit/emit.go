@@ -1,0 +1,209 @@
+// Package emit keeps folders of generated files current, without ever losing a
+// user's edit.
+//
+// Each folder has a ledger of the digests that Caliber wrote. A file that
+// matches its digest is Caliber's to replace or remove; any other is the user's.
+package emit
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+
+	"github.com/caliber/caliber/internal/diag"
+	"github.com/caliber/caliber/internal/fsx"
+)
+
+// File is something to emit.
+type File struct {
+	Path string // in its folder, with slashes
+	Data []byte
+	// Starter marks a file that is written once, and is then the user's to edit,
+	// rename or delete.
+	Starter bool
+}
+
+// Folder is everything that Caliber emits into one folder. With no files, it
+// removes what was emitted there before.
+type Folder struct {
+	Dir   string // in the project, with slashes
+	Files []File
+}
+
+// Writer emits into a project.
+type Writer struct {
+	Root string
+	// Check makes any change a failure, and writes nothing.
+	Check bool
+	// Frozen makes a change to a file that git tracks a failure. It is set in CI.
+	Frozen bool
+}
+
+// Outcome lists absolute paths.
+type Outcome struct {
+	Changed []string // written or removed
+	Owned   []string // all generated files and ledgers, for a step to track
+}
+
+// A change writes data to a path in the project, or removes the file.
+type change struct {
+	path   string
+	data   []byte
+	remove bool
+}
+
+// Sync brings the folders up to date. If anything stands in the way, it changes
+// nothing.
+func (w Writer) Sync(ctx context.Context, folders ...Folder) (Outcome, error) {
+	var p plan
+	for _, folder := range folders {
+		if err := p.add(w.Root, folder); err != nil {
+			return Outcome{}, err
+		}
+	}
+	if len(p.edited) > 0 {
+		return Outcome{}, diag.Join(p.edited)
+	}
+	changes := slices.Concat(p.files, p.ledgers)
+	names := make([]string, len(changes))
+	for i, c := range changes {
+		names[i] = c.path
+	}
+	if err := w.Permit(ctx, names); err != nil {
+		return Outcome{}, err
+	}
+
+	outcome := Outcome{Owned: p.owned}
+	for _, c := range slices.Concat(p.interim, changes) {
+		if err := c.apply(w.Root); err != nil {
+			return outcome, err
+		}
+	}
+	for _, c := range p.files {
+		outcome.Changed = append(outcome.Changed, fsx.Abs(w.Root, c.path))
+	}
+	return outcome, nil
+}
+
+func (c change) apply(root string) error {
+	target := fsx.Abs(root, c.path)
+	if !c.remove {
+		return fsx.WriteFile(target, c.data, 0o644)
+	}
+	if err := os.Remove(target); err != nil {
+		return err
+	}
+	// Remove refuses a folder that still holds anything, but not a link to one.
+	for dir := filepath.Dir(target); dir != root; dir = filepath.Dir(dir) {
+		if info, err := os.Lstat(dir); err != nil || !info.IsDir() || os.Remove(dir) != nil {
+			break
+		}
+	}
+	return nil
+}
+
+// A plan is applied in the order interim, files, ledgers. An interim ledger
+// holds both old and new digests, so a run that is killed half-way leaves no
+// file that looks edited.
+type plan struct {
+	interim, files, ledgers []change
+	edited                  []diag.Diagnostic
+	owned                   []string
+}
+
+func (p *plan) add(root string, folder Folder) error {
+	ledgerName := path.Join(folder.Dir, LedgerName)
+	oldText, hasLedger, err := read(root, ledgerName)
+	if err != nil {
+		return err
+	}
+	old, next := parseLedger(oldText), ledger{}
+	before := len(p.files)
+
+	for _, file := range folder.Files {
+		name := path.Join(folder.Dir, file.Path)
+		if !isInside(file.Path) || next[file.Path] != nil {
+			return fmt.Errorf("cannot emit %q into %s: the name is taken or leaves the folder", file.Path, folder.Dir)
+		}
+		have, exists, err := read(root, name)
+		if err != nil {
+			return err
+		}
+		if file.Starter {
+			next[file.Path] = []string{starter}
+			if !exists && !old.has(file.Path, starter) {
+				p.files = append(p.files, change{path: name, data: file.Data})
+			}
+			continue
+		}
+		want := canonical(file.Data)
+		next[file.Path] = []string{fsx.Digest(want)}
+		p.owned = append(p.owned, fsx.Abs(root, name))
+		switch {
+		case exists && bytes.Equal(have, want):
+		case exists && !old.has(file.Path, fsx.Digest(have)):
+			p.edited = append(p.edited, edited(name, "would be overwritten"))
+		default:
+			p.files = append(p.files, change{path: name, data: file.Data})
+		}
+	}
+
+	for _, stale := range slices.Sorted(maps.Keys(old)) {
+		if next[stale] != nil || old.has(stale, starter) {
+			continue
+		}
+		name := path.Join(folder.Dir, stale)
+		switch have, exists, err := read(root, name); {
+		case err != nil:
+			return err
+		case exists && !old.has(stale, fsx.Digest(have)):
+			p.edited = append(p.edited, edited(name, "is no longer needed"))
+		case exists:
+			p.files = append(p.files, change{path: name, remove: true})
+		}
+	}
+
+	p.owned = append(p.owned, fsx.Abs(root, ledgerName))
+	if len(p.files) > before {
+		p.interim = append(p.interim, change{path: ledgerName, data: old.withGenerated(next).text()})
+	}
+	switch {
+	case len(next) == 0 && hasLedger:
+		p.ledgers = append(p.ledgers, change{path: ledgerName, remove: true})
+	case len(next) > 0 && (len(p.files) > before || !bytes.Equal(oldText, next.text())):
+		p.ledgers = append(p.ledgers, change{path: ledgerName, data: next.text()})
+	}
+	return nil
+}
+
+func edited(name, fate string) diag.Diagnostic {
+	return diag.Diagnostic{
+		Name: "edited-file", Position: diag.Position{File: name},
+		Message: "this generated file was edited, and " + fate,
+		Fix:     "move your change elsewhere, delete the file, and run again",
+	}
+}
+
+func read(root, name string) (data []byte, exists bool, err error) {
+	data, err = fsx.ReadFile(fsx.Abs(root, name), 256<<20)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, false, nil
+	}
+	return canonical(data), true, err
+}
+
+// canonical undoes what a checkout on Windows does to text. As for git, a NUL
+// means binary.
+func canonical(data []byte) []byte {
+	if bytes.IndexByte(data, 0) >= 0 {
+		return data
+	}
+	return fsx.Text(data)
+}

@@ -1,0 +1,62 @@
+package emit
+
+import (
+	"context"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/caliber/caliber/internal/diag"
+	"github.com/caliber/caliber/internal/tool"
+)
+
+// Permit returns an error that names each of the files, given by their paths in
+// the project, that must not change in this run.
+func (w Writer) Permit(ctx context.Context, names []string) error {
+	message := "this generated file is out of date"
+	if !w.Check {
+		if !w.Frozen || len(names) == 0 || !inRepository(w.Root) {
+			return nil
+		}
+		var err error
+		if names, err = tracked(ctx, w.Root, names); err != nil {
+			return err
+		}
+		message = "this committed file is out of date, and CI must not change it"
+	}
+	// A ledger that changes with its files is not worth a message of its own.
+	isLedger := func(name string) bool { return path.Base(name) == LedgerName }
+	if files := slices.DeleteFunc(slices.Clone(names), isLedger); len(files) > 0 {
+		names = files
+	}
+	var stale []diag.Diagnostic
+	for _, name := range names {
+		stale = append(stale, diag.Diagnostic{
+			Name: "stale-file", Position: diag.Position{File: name}, Message: message,
+			Fix: "run watch:all on your own machine, and commit what it changes",
+		})
+	}
+	return diag.Join(stale)
+}
+
+func inRepository(dir string) bool {
+	if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil {
+		return true
+	}
+	return dir != filepath.Dir(dir) && inRepository(filepath.Dir(dir))
+}
+
+// tracked returns those of the names that git tracks. If git cannot say, that
+// is an error: guessing "none" would let a stale core ship.
+func tracked(ctx context.Context, root string, names []string) ([]string, error) {
+	git, err := tool.Find("install git: with CI set, Caliber asks it which files are committed", "git")
+	if err != nil {
+		return nil, err
+	}
+	cmd := git.Command(ctx, append([]string{"--literal-pathspecs", "ls-files", "-z", "--"}, names...)...)
+	cmd.Dir = root
+	out, err := tool.Output(cmd)
+	return strings.FieldsFunc(string(out), func(r rune) bool { return r == 0 }), err
+}
