@@ -1,0 +1,27 @@
+// Package host defines how pxhost and the engine are built, for the desktop and
+// for every watch, and generates the C that holds a project's core.
+package host
+
+// Flags compile the engine and the host, everywhere and in every configuration,
+// so that what is checked is what ships.
+var Flags = []string{
+	"-std=gnu11",
+	"-O2",               // unoptimised, a 256 KiB stack holds only 28 JS calls
+	"-ffp-contract=off", // clang would fuse multiply-adds on some ABIs only
+	"-funsigned-char",   // as upstream builds
+	"-D_GNU_SOURCE",
+	"-DNDEBUG",
+}
+
+// Dir is the folder of a project that holds the host.
+const Dir = "watch/host"
+
+// Sources are the C files in Dir that an app compiles, beside quickjs.Units.
+var Sources = []string{"pxengine.c", "pxhost.c", "pxreplay.c", "pxselftest.c", "pxcore.c", "pxgoldens.c"}
+
+// Limits are the settings of a px_core.
+type Limits struct {
+	Width, Height         int
+	HeapBytes, StackBytes int
+	CallLimitMs           int
+}

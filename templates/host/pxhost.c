@@ -1,0 +1,312 @@
+#include "pxhost.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+#include "pxengine.h"
+
+struct px_host {
+    px_engine engine;
+    px_options options;
+    JSValue core; /* what createCore() returned */
+    int32_t width, height;
+    uint8_t pixels[]; /* a copy, so that the core cannot free what a frame points to */
+};
+
+/* What the core can call */
+
+static JSValue js_haptic(JSContext *js, JSValueConst self, int argc, JSValueConst *argv) {
+    (void)self, (void)argc;
+    const px_host *host = JS_GetContextOpaque(js);
+    const char *name = JS_ToCString(js, argv[0]);
+    if (!name) return JS_EXCEPTION;
+    if (host->options.haptic) host->options.haptic(host->options.context, name);
+    JS_FreeCString(js, name);
+    return JS_UNDEFINED;
+}
+
+static JSValue js_log(JSContext *js, JSValueConst self, int argc, JSValueConst *argv) {
+    (void)self;
+    const px_host *host = JS_GetContextOpaque(js);
+    char line[1024];
+    size_t used = 0;
+    for (int i = 0; i < argc; i++) {
+        size_t length;
+        const char *text = JS_ToCStringLen(js, &length, argv[i]);
+        if (!text) { /* a value without a text form is no reason to stop a game */
+            JS_FreeValue(js, JS_GetException(js));
+            continue;
+        }
+        if (used > 0 && used < sizeof line - 1) line[used++] = ' ';
+        if (length > sizeof line - 1 - used) length = sizeof line - 1 - used;
+        while (length > 0 && (text[length] & 0xC0) == 0x80) length--;
+        memcpy(line + used, text, length);
+        used += length;
+        JS_FreeCString(js, text);
+    }
+    line[used] = '\0';
+    if (host->options.log) host->options.log(host->options.context, line);
+    return JS_UNDEFINED;
+}
+
+static JSValue js_virtual_now(JSContext *js, JSValueConst self, int argc, JSValueConst *argv) {
+    (void)self, (void)argc, (void)argv;
+    const px_host *host = JS_GetContextOpaque(js);
+    return JS_NewFloat64(js, host->options.world->now_ms);
+}
+
+/* Helpers. Each consumes the values marked "owned", and passes on an exception. */
+
+static bool discard(JSContext *js, JSValue owned) {
+    bool ok = !JS_IsException(owned);
+    JS_FreeValue(js, owned);
+    return ok;
+}
+
+static bool set(JSContext *js, JSValueConst object, const char *name, JSValue owned) {
+    if (!JS_IsException(object) && !JS_IsException(owned)) return JS_SetPropertyStr(js, object, name, owned) >= 0;
+    JS_FreeValue(js, owned);
+    return false;
+}
+
+static JSValue get_global(JSContext *js, const char *name) {
+    JSValue global = JS_GetGlobalObject(js);
+    JSValue value = JS_GetPropertyStr(js, global, name);
+    JS_FreeValue(js, global);
+    return value;
+}
+
+static JSValue call(JSContext *js, JSValueConst object, const char *name, int argc, JSValueConst *argv) {
+    if (JS_IsException(object)) return JS_EXCEPTION;
+    JSValue method = JS_IsObject(object) ? JS_GetPropertyStr(js, object, name) : JS_UNDEFINED;
+    if (JS_IsException(method)) return method;
+    JSValue result = JS_IsFunction(js, method) ? JS_Call(js, method, object, argc, argv)
+                                               : JS_ThrowTypeError(js, "the core has no %s() function", name);
+    JS_FreeValue(js, method);
+    return result;
+}
+
+/* A C string ends at U+0000, and UTF-8 has no form for half a surrogate pair.
+ * Storing either would silently lose data. */
+static bool is_storable(const char *text, size_t length) {
+    for (size_t i = 0; i < length; i++) {
+        uint8_t byte = (uint8_t)text[i];
+        if (byte == 0 || (byte == 0xED && (uint8_t)text[i + 1] >= 0xA0)) return false;
+    }
+    return true;
+}
+
+/* Ends a call whose result is a string for the caller. */
+static int leave_with_string(px_host *host, JSValue owned, char **out) {
+    JSContext *js = host->engine.js;
+    size_t length;
+    const char *text = JS_IsException(owned) ? NULL : JS_ToCStringLen(js, &length, owned);
+    *out = NULL;
+    if (text && !is_storable(text, length)) {
+        JS_ThrowTypeError(js, "save() returned U+0000 or a lone surrogate; use JSON or base64");
+    } else if (text && !(*out = strdup(text))) {
+        JS_ThrowOutOfMemory(js);
+    }
+    JS_FreeCString(js, text);
+    JS_FreeValue(js, owned);
+    if (px_leave(&host->engine, *out != NULL) == 0) return 0;
+    free(*out);
+    *out = NULL;
+    return -1;
+}
+
+/* Starting */
+
+static bool install_console(JSContext *js) {
+    static const char *const levels[] = {"log", "debug", "info", "warn", "error"};
+    JSValue global = JS_GetGlobalObject(js), console = JS_NewObject(js);
+    bool ok = true;
+    for (size_t i = 0; ok && i < sizeof levels / sizeof *levels; i++) {
+        ok = set(js, console, levels[i], JS_NewCFunction(js, js_log, levels[i], 0));
+    }
+    ok = set(js, global, "console", console) && ok;
+    JS_FreeValue(js, global);
+    return ok;
+}
+
+static bool install_world(JSContext *js, const px_world *world) {
+    JSValue install = JS_Eval(js, world->script, strlen(world->script), "world.js", JS_EVAL_TYPE_GLOBAL);
+    JSValue argv[] = {JS_NewCFunction(js, js_virtual_now, "now", 0), JS_NewUint32(js, world->seed)};
+    bool ok = !JS_IsException(install) && !JS_IsException(argv[0]) &&
+              discard(js, JS_Call(js, install, JS_UNDEFINED, 2, argv));
+    JS_FreeValue(js, argv[0]);
+    JS_FreeValue(js, install);
+    return ok;
+}
+
+static bool run_bytecode(JSContext *js, const px_core *core) {
+    JSValue program = JS_ReadObject(js, core->bytecode, core->bytecode_size, JS_READ_OBJ_BYTECODE);
+    return !JS_IsException(program) && discard(js, JS_EvalFunction(js, program));
+}
+
+static bool create_core(px_host *host, const char *saved) {
+    JSContext *js = host->engine.js;
+    JSValue exports = get_global(js, "CaliberCore"), argument = JS_NewObject(js);
+    bool ok = set(js, argument, "saved", saved ? JS_NewString(js, saved) : JS_NULL) &&
+              set(js, argument, "haptic", JS_NewCFunction(js, js_haptic, "haptic", 1));
+    if (ok) host->core = call(js, exports, "createCore", 1, &argument);
+    JS_FreeValue(js, argument);
+    JS_FreeValue(js, exports);
+    if (!ok || JS_IsException(host->core)) return false;
+    if (!JS_IsObject(host->core)) JS_ThrowTypeError(js, "createCore() must return an object");
+    return JS_IsObject(host->core);
+}
+
+static bool start(px_host *host, const px_core *core) {
+    px_engine *engine = &host->engine;
+    if (!px_engine_open(engine, core)) return false;
+    JSContext *js = engine->js;
+    JS_SetContextOpaque(js, host);
+    const px_world *world = host->options.world;
+    tzset();
+
+    px_enter(engine);
+    bool loaded = install_console(js) && (!world || install_world(js, world)) && run_bytecode(js, core);
+    if (px_leave(engine, loaded) < 0) return false;
+
+    px_enter(engine);
+    return px_leave(engine, create_core(host, host->options.saved)) == 0;
+}
+
+px_host *px_create(const px_core *core, const px_options *options, char **error) {
+    *error = NULL;
+    px_host *host = calloc(1, sizeof *host + (size_t)core->width * (size_t)core->height * PX_MAX_LAYERS);
+    if (!host) return NULL;
+    if (options) host->options = *options;
+    host->core = JS_UNDEFINED;
+    host->width = core->width;
+    host->height = core->height;
+    if (start(host, core)) return host;
+    *error = strdup(host->engine.error);
+    px_destroy(host);
+    return NULL;
+}
+
+void px_destroy(px_host *host) {
+    if (!host) return;
+    if (host->engine.js) {
+        px_enter(&host->engine);
+        JS_FreeValue(host->engine.js, host->core);
+    }
+    px_engine_close(&host->engine);
+    free(host);
+}
+
+/* Playing */
+
+int px_tick(px_host *host, double now_ms, double dt_ms) {
+    JSContext *js = host->engine.js;
+    tzset(); /* the wearer may have crossed into another zone */
+    px_enter(&host->engine);
+    double clamped = dt_ms > PX_MAX_DT_MS ? PX_MAX_DT_MS : dt_ms > 0 ? dt_ms : 0; /* NaN gives 0 */
+    JSValue argv[] = {JS_NewNumber(js, now_ms), JS_NewNumber(js, clamped)};
+    return px_leave(&host->engine, discard(js, call(js, host->core, "tick", 2, argv)));
+}
+
+int px_press(px_host *host, const char *button) {
+    JSContext *js = host->engine.js;
+    px_enter(&host->engine);
+    JSValue name = JS_NewString(js, button);
+    bool ok = !JS_IsException(name) && discard(js, call(js, host->core, "press", 1, &name));
+    JS_FreeValue(js, name);
+    return px_leave(&host->engine, ok);
+}
+
+static bool copy_layer(px_host *host, JSValueConst layers, int index) {
+    JSContext *js = host->engine.js;
+    JSValue layer = JS_GetPropertyUint32(js, layers, (uint32_t)index);
+    if (JS_IsException(layer)) return false;
+    size_t size, wanted = (size_t)host->width * (size_t)host->height;
+    const uint8_t *pixels = JS_GetUint8Array(js, &size, layer);
+    bool ok = pixels && size == wanted;
+    if (ok) {
+        memcpy(host->pixels + (size_t)index * wanted, pixels, wanted);
+    } else if (pixels) {
+        JS_ThrowTypeError(js, "layers[%d] has %zu pixels, but the screen has %zu", index, size, wanted);
+    } else {
+        JS_ThrowTypeError(js, "layers[%d] is detached or not a Uint8Array", index);
+    }
+    JS_FreeValue(js, layer);
+    return ok;
+}
+
+int px_layers(px_host *host, px_frame *frame) {
+    JSContext *js = host->engine.js;
+    px_enter(&host->engine);
+    JSValue layers = JS_GetPropertyStr(js, host->core, "layers");
+    int64_t count = 0;
+    bool ok = !JS_IsException(layers);
+    if (ok && !JS_IsUndefined(layers) && !JS_IsNull(layers)) {
+        ok = JS_IsArray(layers) && JS_GetLength(js, layers, &count) == 0 && count <= PX_MAX_LAYERS;
+        if (!ok) JS_ThrowTypeError(js, "layers must be an array of at most %d layers", PX_MAX_LAYERS);
+    }
+    for (int i = 0; ok && i < count; i++) ok = copy_layer(host, layers, i);
+    JS_FreeValue(js, layers);
+    int status = px_leave(&host->engine, ok);
+    *frame = (px_frame){host->width, host->height, status == 0 ? (int32_t)count : 0, host->pixels};
+    return status;
+}
+
+int px_scene(px_host *host, char **json) {
+    JSContext *js = host->engine.js;
+    px_enter(&host->engine);
+    JSValue method = JS_GetPropertyStr(js, host->core, "scene");
+    bool has_scene = !JS_IsException(method) && !JS_IsUndefined(method) && !JS_IsNull(method);
+    JSValue scene = has_scene ? JS_Call(js, method, host->core, 0, NULL) : method;
+    JSValue text = JS_IsException(scene) ? scene : JS_JSONStringify(js, scene, JS_UNDEFINED, JS_UNDEFINED);
+    JS_FreeValue(js, scene);
+    if (has_scene) JS_FreeValue(js, method);
+    return leave_with_string(host, JS_IsUndefined(text) ? JS_NULL : text, json);
+}
+
+int px_save(px_host *host, char **saved) {
+    JSContext *js = host->engine.js;
+    px_enter(&host->engine);
+    JSValue text = call(js, host->core, "save", 0, NULL);
+    if (!JS_IsException(text) && !JS_IsString(text)) {
+        JS_FreeValue(js, text);
+        text = JS_ThrowTypeError(js, "save() must return a string");
+    }
+    return leave_with_string(host, text, saved);
+}
+
+int px_hour_at(px_host *host, double epoch_ms, int32_t *hour) {
+    JSContext *js = host->engine.js;
+    tzset();
+    px_enter(&host->engine);
+    JSValue date = JS_NewDate(js, epoch_ms);
+    JSValue value = call(js, date, "getHours", 0, NULL);
+    double number = 0;
+    bool ok = !JS_IsException(value) && JS_ToFloat64(js, &number, value) == 0;
+    if (ok && !(number >= 0 && number < 24)) {
+        JS_ThrowRangeError(js, "%g is not a valid time", epoch_ms);
+        ok = false;
+    }
+    *hour = ok ? (int32_t)number : 0;
+    JS_FreeValue(js, value);
+    JS_FreeValue(js, date);
+    return px_leave(&host->engine, ok);
+}
+
+const char *px_last_error(const px_host *host) {
+    return host->engine.error;
+}
+
+size_t px_peak_heap(const px_host *host) {
+    return host->engine.heap_peak;
+}
+
+size_t px_thread_stack_size(const px_core *core) {
+    const size_t page = 64 * 1024, margin = 768 * 1024;
+    return (core->stack_limit + margin + page - 1) / page * page;
+}
+
+void px_free(void *string) {
+    free(string);
+}

@@ -1,0 +1,228 @@
+#include "pxreplay.h"
+
+#include <math.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+/* Frame times are counted in buckets that grow by 1% from 0.1 microseconds, so
+ * a replay of any length needs the same memory. */
+#define BUCKETS 2048
+#define BUCKET_BASE_MS 1e-4
+#define BUCKET_GROWTH 1.01
+
+typedef struct player {
+    const px_replay *replay;
+    px_replay_stats *stats;
+    px_world world;
+    px_host *host;
+    char *saved, *error;
+    bool audit; /* save after every frame, to find where hidden state diverges */
+
+    double press_ms, total_ms;
+    int64_t buckets[BUCKETS];
+
+    /* The last frame. The trace holds only what differs from it. */
+    char *scene;
+    int32_t layer_count;
+    uint8_t pixels[];
+} player;
+
+static double clock_ms(void) {
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (double)time.tv_sec * 1e3 + (double)time.tv_nsec / 1e6;
+}
+
+/* The trace */
+
+static void put(const px_replay *replay, const char *text) {
+    replay->trace(replay->context, text, strlen(text));
+}
+
+void px_replay_line(const px_replay *replay, const char *kind, const char *text) {
+    put(replay, kind);
+    put(replay, " ");
+    for (;;) {
+        size_t plain = strcspn(text, "\\\n");
+        replay->trace(replay->context, text, plain);
+        if (text[plain] == '\0') break;
+        put(replay, text[plain] == '\n' ? "\\n" : "\\\\");
+        text += plain + 1;
+    }
+    put(replay, "\n");
+}
+
+static void trace_number(const player *p, const char *kind, int number) {
+    char text[16];
+    snprintf(text, sizeof text, "%d", number);
+    px_replay_line(p->replay, kind, text);
+}
+
+static void trace_layers(player *p, const px_frame *frame) {
+    if (frame->layer_count != p->layer_count) trace_number(p, "layers", frame->layer_count);
+    p->layer_count = frame->layer_count;
+
+    size_t width = (size_t)frame->width;
+    for (int row = 0; row < frame->layer_count * frame->height; row++) {
+        const uint8_t *now = frame->pixels + (size_t)row * width;
+        uint8_t *before = p->pixels + (size_t)row * width;
+        if (memcmp(now, before, width) == 0) continue;
+        memcpy(before, now, width);
+
+        char line[32 + width];
+        char *end = line + snprintf(line, 32, "row %d ", row);
+        for (size_t x = 0; x < width; x++) *end++ = (char)('0' + (now[x] < 9 ? now[x] : 9));
+        *end++ = '\n';
+        p->replay->trace(p->replay->context, line, (size_t)(end - line));
+    }
+}
+
+static void on_haptic(void *context, const char *name) {
+    const player *p = context;
+    px_replay_line(p->replay, "haptic", name);
+}
+
+static void on_log(void *context, const char *line) {
+    const player *p = context;
+    if (p->replay->log) p->replay->log(p->replay->context, line);
+}
+
+/* Timing */
+
+static void count_frame(player *p, double ms) {
+    px_replay_stats *stats = p->stats;
+    if (stats->frames == stats->slice_frames * PX_SLICES) {
+        for (int i = 0; i < PX_SLICES; i++) {
+            stats->slice_ms[i] = i < PX_SLICES / 2 ? fmax(stats->slice_ms[2 * i], stats->slice_ms[2 * i + 1]) : 0;
+        }
+        stats->slice_frames *= 2;
+    }
+    double *slice = &stats->slice_ms[stats->frames++ / stats->slice_frames];
+    *slice = fmax(*slice, ms);
+
+    double bucket = ceil(log(fmax(ms / BUCKET_BASE_MS, 1)) / log(BUCKET_GROWTH));
+    p->buckets[(int)fmin(bucket, BUCKETS - 1)]++;
+    p->total_ms += ms;
+}
+
+static void sum_up(const player *p) {
+    px_replay_stats *stats = p->stats;
+    if (stats->frames == 0) return;
+    int bucket = 0;
+    for (int64_t seen = p->buckets[0]; seen * 100 < stats->frames * 95;) seen += p->buckets[++bucket];
+    stats->p95_ms = BUCKET_BASE_MS * pow(BUCKET_GROWTH, bucket);
+    stats->mean_ms = p->total_ms / (double)stats->frames;
+}
+
+/* Events */
+
+static void stop(player *p) {
+    if (p->host && px_peak_heap(p->host) > p->stats->peak_heap) p->stats->peak_heap = px_peak_heap(p->host);
+    px_destroy(p->host);
+    p->host = NULL;
+}
+
+static bool start(player *p) {
+    stop(p);
+    px_options options = {p->saved, p, on_haptic, on_log, &p->world};
+    double began = clock_ms();
+    p->host = px_create(p->replay->core, &options, &p->error);
+    p->stats->start_ms = fmax(p->stats->start_ms, clock_ms() - began);
+    return p->host != NULL;
+}
+
+static bool save(player *p) {
+    px_free(p->saved);
+    if (px_save(p->host, &p->saved) < 0) return false;
+    px_replay_line(p->replay, "save", p->saved);
+    return true;
+}
+
+static bool tick(player *p, double dt_ms) {
+    char *scene = NULL;
+    px_frame frame;
+    double began = clock_ms();
+    if (px_tick(p->host, p->world.now_ms, dt_ms) < 0 || px_scene(p->host, &scene) < 0 ||
+        px_layers(p->host, &frame) < 0) {
+        px_free(scene);
+        return false;
+    }
+    count_frame(p, clock_ms() - began + p->press_ms);
+    p->press_ms = 0;
+
+    trace_layers(p, &frame);
+    if (!p->scene || strcmp(scene, p->scene) != 0) px_replay_line(p->replay, "scene", scene);
+    px_free(p->scene);
+    p->scene = scene;
+    if (p->audit && !save(p)) return false;
+    put(p->replay, "frame\n");
+    return true;
+}
+
+static bool press(player *p, const char *button) {
+    double began = clock_ms();
+    bool ok = px_press(p->host, button) == 0;
+    p->press_ms += clock_ms() - began;
+    return ok;
+}
+
+static bool hour(player *p) {
+    int32_t local;
+    if (px_hour_at(p->host, p->world.now_ms, &local) < 0) return false;
+    trace_number(p, "hour", local);
+    return true;
+}
+
+/* An event is "KIND NOW REST", with NOW in milliseconds since 1970. */
+static bool play(player *p, char *event) {
+    char *rest = event + strcspn(event, " ");
+    if (*rest) *rest++ = '\0';
+    p->world.now_ms = (double)strtoll(rest, &rest, 10);
+    if (*rest == ' ') rest++;
+
+    if (strcmp(event, "zone") == 0) return setenv("TZ", rest, 1) == 0;
+    if (strcmp(event, "audit") == 0) return p->audit = true;
+    if (strcmp(event, "start") == 0) {
+        p->world.seed = (uint32_t)strtoull(rest, NULL, 10);
+        return start(p);
+    }
+    if (p->host && strcmp(event, "ticks") == 0) {
+        long long count = strtoll(rest, &rest, 10);
+        double dt_ms = (double)strtoll(rest, NULL, 10);
+        for (; count > 0; count--, p->world.now_ms += dt_ms) {
+            if (!tick(p, dt_ms)) return false;
+        }
+        return true;
+    }
+    if (p->host && strcmp(event, "press") == 0) return press(p, rest);
+    if (p->host && strcmp(event, "save") == 0) return save(p);
+    if (p->host && strcmp(event, "hour") == 0) return hour(p);
+    p->error = strdup("the replay holds an unknown or misplaced event");
+    return false;
+}
+
+int px_replay_run(const px_replay *replay, px_replay_stats *stats, char **error) {
+    *error = NULL;
+    *stats = (px_replay_stats){.slice_frames = 1};
+    size_t size = (size_t)replay->core->width * (size_t)replay->core->height * PX_MAX_LAYERS;
+    player *p = calloc(1, sizeof *p + size);
+    char *events = strdup(replay->events), *next = events;
+    bool ok = p && events;
+    if (ok) {
+        p->replay = replay;
+        p->stats = stats;
+        p->world.script = replay->world;
+        while (ok && next && *next) ok = play(p, strsep(&next, "\n"));
+        if (!ok) *error = !p->error && p->host ? strdup(px_last_error(p->host)) : p->error;
+        stop(p);
+        sum_up(p);
+        px_free(p->saved);
+        px_free(p->scene);
+    }
+    free(events);
+    free(p);
+    return ok ? 0 : -1;
+}

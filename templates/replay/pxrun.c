@@ -1,0 +1,142 @@
+/* The desktop runner: pxhost behind standard input and output.
+ *
+ *   pxrun compile < core.js > core.qjsc
+ *   pxrun replay core.qjsc world.js WIDTH HEIGHT HEAP STACK CALL_MS < events > trace
+ *
+ * docs/architecture.md describes the events and the trace. */
+#include <pthread.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+#include "pxreplay.h"
+#include "quickjs.h"
+
+static _Noreturn void die(const char *message) {
+    fprintf(stderr, "%s\n", message);
+    exit(2);
+}
+
+/* The result ends with a NUL that *size does not count. */
+static char *read_all(FILE *file, size_t *size) {
+    char *data = NULL, chunk[65536];
+    FILE *copy = open_memstream(&data, size);
+    if (!file || !copy) die("pxrun: cannot open its input");
+    for (size_t count; (count = fread(chunk, 1, sizeof chunk, file)) > 0;) fwrite(chunk, 1, count, copy);
+    if (ferror(file) || fclose(copy) != 0) die("pxrun: cannot read its input");
+    fclose(file);
+    return data;
+}
+
+static int compile(void) {
+    size_t size;
+    char *source = read_all(stdin, &size);
+    JSRuntime *runtime = JS_NewRuntime();
+    JSContext *js = runtime ? JS_NewContext(runtime) : NULL;
+    if (!js) die("pxrun: out of memory");
+
+    const int flags = JS_WRITE_OBJ_BYTECODE | JS_WRITE_OBJ_STRIP_SOURCE;
+    JSValue program = JS_Eval(js, source, size, "core.js", JS_EVAL_TYPE_GLOBAL | JS_EVAL_FLAG_COMPILE_ONLY);
+    uint8_t *bytecode = JS_IsException(program) ? NULL : JS_WriteObject(js, &size, program, flags);
+    int status = 0;
+    if (!bytecode) {
+        JSValue error = JS_GetException(js), stack = JS_GetPropertyStr(js, error, "stack");
+        const char *message = JS_ToCString(js, error), *trace = JS_ToCString(js, stack);
+        fprintf(stderr, "%s\n%s", message ? message : "", trace ? trace : "");
+        JS_FreeCString(js, message);
+        JS_FreeCString(js, trace);
+        JS_FreeValue(js, stack);
+        JS_FreeValue(js, error);
+        status = 1;
+    } else if (fwrite(bytecode, 1, size, stdout) != size || fflush(stdout) != 0) {
+        die("pxrun: cannot write the bytecode");
+    }
+    js_free(js, bytecode);
+    JS_FreeValue(js, program);
+    JS_FreeContext(js);
+    JS_FreeRuntime(runtime);
+    free(source);
+    return status;
+}
+
+/* Flushes at least once a second, so that the reader can tell slow from hung. */
+static void write_trace(void *context, const char *bytes, size_t size) {
+    (void)context;
+    static time_t flushed;
+    fwrite(bytes, 1, size, stdout);
+    time_t now = time(NULL);
+    if (now != flushed) fflush(stdout);
+    flushed = now;
+}
+
+static void write_log(void *context, const char *line) {
+    px_replay_line(context, "log", line);
+}
+
+static void write_stats(const px_replay_stats *stats) {
+    printf("done {\"meanMs\":%g,\"p95Ms\":%g,\"startMs\":%g,\"peakHeap\":%zu,\"sliceFrames\":%lld,\"sliceMs\":[",
+           stats->mean_ms, stats->p95_ms, stats->start_ms, stats->peak_heap, (long long)stats->slice_frames);
+    for (int i = 0; i * stats->slice_frames < stats->frames; i++) printf("%s%.3g", i ? "," : "", stats->slice_ms[i]);
+    puts("]}");
+}
+
+/* Answers one script after another. Each ends with a NUL. */
+static void *serve(void *argument) {
+    px_replay *replay = argument;
+    char *events = NULL;
+    size_t capacity = 0;
+    while (getdelim(&events, &capacity, '\0', stdin) > 0) {
+        px_replay_stats stats;
+        char *error;
+        replay->events = events;
+        if (px_replay_run(replay, &stats, &error) == 0) {
+            write_stats(&stats);
+        } else {
+            px_replay_line(replay, "error", error ? error : "out of memory");
+        }
+        px_free(error);
+        fflush(stdout);
+    }
+    free(events);
+    return NULL;
+}
+
+static int replay_scripts(char **argv) {
+    size_t size, world_size;
+    char *bytecode = read_all(fopen(argv[0], "rb"), &size);
+    char *world = read_all(fopen(argv[1], "rb"), &world_size);
+    px_core core = {
+        .bytecode = (const uint8_t *)bytecode,
+        .bytecode_size = size,
+        .width = atoi(argv[2]),
+        .height = atoi(argv[3]),
+        .heap_limit = strtoul(argv[4], NULL, 10),
+        .stack_limit = strtoul(argv[5], NULL, 10),
+        .call_limit_ms = atoi(argv[6]),
+    };
+    px_replay replay = {&core, world, NULL, &replay, write_trace, write_log};
+    static char buffer[65536];
+    setvbuf(stdout, buffer, _IOFBF, sizeof buffer);
+
+    /* The core gets the same size of thread as in the apps. */
+    pthread_t thread;
+    pthread_attr_t attributes;
+    if (pthread_attr_init(&attributes) != 0 ||
+        pthread_attr_setstacksize(&attributes, px_thread_stack_size(&core)) != 0 ||
+        pthread_create(&thread, &attributes, serve, &replay) != 0) {
+        die("pxrun: cannot start a thread");
+    }
+    pthread_join(thread, NULL);
+    pthread_attr_destroy(&attributes);
+    free(world);
+    free(bytecode);
+    return 0;
+}
+
+int main(int argc, char **argv) {
+    if (argc == 2 && strcmp(argv[1], "compile") == 0) return compile();
+    if (argc == 9 && strcmp(argv[1], "replay") == 0) return replay_scripts(argv + 2);
+    die("usage: pxrun compile | pxrun replay BYTECODE WORLD WIDTH HEIGHT HEAP STACK CALL_MS");
+}

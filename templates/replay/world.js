@@ -1,0 +1,25 @@
+// Makes every clock virtual and Math.random seeded. Each engine runs this same
+// function before the first line of the core.
+(function install(/** @type {() => number} */ now, /** @type {number} */ seed) {
+  let state = seed | 0;
+  // mulberry32
+  Math.random = function random() {
+    state = (state + 0x6d2b79f5) | 0;
+    let mixed = Math.imul(state ^ (state >>> 15), state | 1);
+    mixed ^= mixed + Math.imul(mixed ^ (mixed >>> 7), mixed | 61);
+    return ((mixed ^ (mixed >>> 14)) >>> 0) / 4294967296;
+  };
+
+  const VirtualDate = new Proxy(Date, {
+    construct: (real, args, subclass) => Reflect.construct(real, args.length > 0 ? args : [now()], subclass),
+    apply: (real) => new real(now()).toString(),
+  });
+  Date.now = now;
+  Date.prototype.constructor = VirtualDate;
+
+  const timeOrigin = now();
+  Object.assign(globalThis, {
+    Date: VirtualDate,
+    performance: { timeOrigin, now: () => now() - timeOrigin },
+  });
+});
