@@ -1,0 +1,135 @@
+// Package bundler turns a TypeScript core into one es2020 script, and keeps
+// packages out of it.
+package bundler
+
+import (
+	"bytes"
+	"cmp"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/evanw/esbuild/pkg/api"
+
+	"github.com/caliber/caliber/internal/diag"
+	"github.com/caliber/caliber/internal/fsx"
+)
+
+// Where a project keeps its bundle.
+const (
+	CodeFile = ".caliber/core.js"
+	MapFile  = ".caliber/core.js.map"
+	MetaFile = ".caliber/core.meta.json"
+)
+
+// Options say what to bundle. Paths and globs are relative to Root, which must
+// be a real, absolute path.
+type Options struct {
+	Root, Entry string
+	Allow, Deny []string
+	Define      map[string]string
+}
+
+// Tracker is told of everything that the bundle depends on. A step.Job is one.
+type Tracker interface {
+	ReadFile(path string, limit int64) ([]byte, error)
+	TrackNames(dir string, stems []string)
+	DoNotCache()
+}
+
+// Bundle is a core that passed the guard. It is the same from any checkout.
+type Bundle struct {
+	Code, Map, Meta []byte
+	// Sources has the digest of the text of each module and tsconfig, by path.
+	Sources  map[string]string
+	Warnings []diag.Diagnostic
+}
+
+// Build bundles the core. It writes nothing.
+func Build(options Options, tracker Tracker) (*Bundle, error) {
+	b := &build{Options: options, tracker: tracker, loaded: map[string]string{}, manifests: map[string]*manifest{}}
+	result := api.Build(b.esbuildOptions(b.loader()))
+	problems := b.diagnose(result)
+	if len(result.Errors) > 0 {
+		// A package often breaks the build before the guard can see it: React
+		// Native's sources do not parse. The guard's message is the useful one.
+		if err := b.guard(b.survey()); err != nil {
+			return nil, err
+		}
+		return nil, diag.Join(problems)
+	}
+
+	g, err := b.readMetafile(result.Metafile)
+	if err != nil {
+		return nil, err
+	}
+	if err := b.guard(g); err != nil {
+		// Only the slower survey knows the line of each import.
+		return nil, cmp.Or(b.guard(b.survey()), err)
+	}
+
+	bundle := &Bundle{Meta: []byte(result.Metafile), Sources: maps.Clone(b.loaded), Warnings: problems}
+	for _, file := range result.OutputFiles {
+		switch name := fsx.Rel(b.Root, file.Path); name {
+		case CodeFile:
+			bundle.Code = file.Contents
+		case MapFile:
+			bundle.Map = file.Contents
+		default:
+			return nil, b.entryProblem("the core imports a style sheet, which a watch cannot use", "import it from the phone's code")
+		}
+	}
+	if diag.ExitStatus(problems) != 0 {
+		return nil, diag.Join(problems)
+	}
+	if g.entryIsESM && !bytes.Contains(bundle.Code, []byte(" createCore: () =>")) && !bytes.Contains(bundle.Code, []byte("__reExport(")) {
+		return nil, b.entryProblem("the entry does not export createCore", "add: export function createCore(host: Host): Core")
+	}
+	maps.Copy(bundle.Sources, b.trackResolution(g))
+	return bundle, nil
+}
+
+// build is the state of one Build.
+type build struct {
+	Options
+	tracker Tracker
+
+	mu     sync.Mutex
+	loaded map[string]string // digest by path
+
+	manifests map[string]*manifest // by folder
+}
+
+func (b *build) esbuildOptions(plugins ...api.Plugin) api.BuildOptions {
+	return api.BuildOptions{
+		AbsWorkingDir: b.Root,
+		EntryPoints:   []string{fsx.Abs(b.Root, b.Entry)},
+		Outfile:       filepath.FromSlash(CodeFile),
+		Bundle:        true,
+		Format:        api.FormatIIFE,
+		GlobalName:    "CaliberCore",
+		Target:        api.ES2020,
+		Platform:      api.PlatformNeutral,
+		MainFields:    []string{"module", "main"},
+		Define:        b.Define,
+		Sourcemap:     api.SourceMapLinked,
+		Metafile:      true,
+		Plugins:       plugins,
+		LogOverride:   overrides(),
+	}
+}
+
+func (b *build) entryProblem(message, fix string) error {
+	return diag.Diagnostic{Name: "bundle", Position: diag.Position{File: b.Entry, Line: 1}, Message: message, Fix: fix}
+}
+
+func (b *build) matches(globs []string, path string) bool {
+	return slices.ContainsFunc(globs, func(glob string) bool { return fsx.Match(glob, path) })
+}
+
+// inNodeModules judges whole segments, so not_node_modules_x is no match.
+func inNodeModules(path string) bool {
+	return strings.Contains("/"+path+"/", "/node_modules/")
+}

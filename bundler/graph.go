@@ -1,0 +1,124 @@
+package bundler
+
+import (
+	"cmp"
+	"encoding/json"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/evanw/esbuild/pkg/api"
+
+	"github.com/caliber/caliber/internal/diag"
+	"github.com/caliber/caliber/internal/fsx"
+)
+
+// An edge is one import. Paths are real, and relative to the project.
+type edge struct {
+	from      string // "" for the entry
+	specifier string
+	to        string // "" if it is not a file that was bundled
+	at        diag.Position
+}
+
+type graph struct {
+	edges      []edge
+	entryIsESM bool
+	hasGlob    bool // an import such as require(`./levels/${n}`)
+}
+
+// readMetafile returns the graph of a build that succeeded.
+func (b *build) readMetafile(text string) (graph, error) {
+	type imports []struct {
+		Path, Original string
+		External       bool
+	}
+	var meta struct {
+		Inputs map[string]struct {
+			Imports imports
+			Format  string
+		}
+		Outputs map[string]struct {
+			Imports    imports
+			EntryPoint string
+		}
+	}
+	if err := json.Unmarshal([]byte(text), &meta); err != nil {
+		return graph{}, err
+	}
+	output := meta.Outputs[CodeFile]
+	entry := b.fileOf(output.EntryPoint)
+	g := graph{edges: []edge{{to: entry}}, entryIsESM: meta.Inputs[output.EntryPoint].Format != "cjs"}
+	for name, input := range meta.Inputs {
+		for _, imported := range input.Imports {
+			// Here erased type imports show as external too.
+			if !imported.External {
+				g.edges = append(g.edges, edge{from: b.fileOf(name), specifier: imported.Original, to: b.fileOf(imported.Path)})
+			}
+			g.hasGlob = g.hasGlob || strings.Contains(imported.Path, "*")
+		}
+	}
+	for _, external := range output.Imports {
+		g.edges = append(g.edges, edge{from: entry, specifier: external.Path})
+	}
+	return g, nil
+}
+
+// fileOf returns the file behind a name in the metafile, which may carry a query
+// or import attributes, or be no file at all.
+func (b *build) fileOf(name string) string {
+	for b.loaded[name] == "" && name != "" {
+		name = name[:max(strings.LastIndexAny(name, "?# "), 0)]
+	}
+	return name
+}
+
+// survey returns the graph with the position of each import, whether or not the
+// build succeeds. It asks for a warning at every import, because esbuild fills
+// in the position of a warning that has none.
+func (b *build) survey() graph {
+	type again struct{}
+	var mu sync.Mutex
+	var g graph
+	surveyor := api.Plugin{Name: "survey", Setup: func(plugin api.PluginBuild) {
+		plugin.OnResolve(api.OnResolveOptions{Filter: "."}, func(args api.OnResolveArgs) (api.OnResolveResult, error) {
+			if args.PluginData == (again{}) {
+				return api.OnResolveResult{}, nil
+			}
+			resolved := plugin.Resolve(args.Path, api.ResolveOptions{
+				Importer: args.Importer, Namespace: args.Namespace, ResolveDir: args.ResolveDir, Kind: args.Kind, PluginData: again{},
+			})
+			e := edge{specifier: args.Path}
+			if len(resolved.Errors) == 0 && !resolved.External && resolved.Namespace == "file" {
+				e.to = fsx.Rel(b.Root, resolved.Path)
+			}
+			if args.Kind == api.ResolveEntryPoint {
+				mu.Lock()
+				defer mu.Unlock()
+				g.edges = append(g.edges, edge{to: e.to})
+				return api.OnResolveResult{}, nil
+			}
+			e.from = fsx.Rel(b.Root, args.Importer)
+			return api.OnResolveResult{Warnings: []api.Message{{Text: args.Path, Detail: e}}}, nil
+		})
+	}}
+	result := api.Build(b.esbuildOptions(surveyor, b.loader()))
+
+	failed := map[diag.Position]bool{}
+	for _, message := range result.Errors {
+		failed[position(message.Location)] = true
+	}
+	for _, message := range result.Warnings {
+		if e, ok := message.Detail.(edge); ok {
+			e.at = position(message.Location)
+			// A mistyped path or alias is esbuild's to explain.
+			if e.to != "" || !failed[e.at] || packageName(e.specifier) != "" {
+				g.edges = append(g.edges, e)
+			}
+		}
+	}
+	slices.SortStableFunc(g.edges, func(a, b edge) int {
+		return cmp.Or(strings.Compare(a.from, b.from), a.at.Line-b.at.Line, a.at.Column-b.at.Column)
+	})
+	return g
+}

@@ -1,0 +1,105 @@
+package bundler
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/caliber/caliber/internal/diag"
+)
+
+const maxViolations = 20
+
+// guard walks the graph from the entry, and refuses each import that leads to a
+// package, to a denied file, or to nothing that was bundled. It walks breadth
+// first, so each chain that it shows is a shortest one.
+func (b *build) guard(g graph) error {
+	imports := map[string][]edge{}
+	trees := map[string]string{} // why each foreign tree is one
+	for _, e := range g.edges {
+		imports[e.from] = append(imports[e.from], e)
+		if f, ok := b.packageBehind(e); ok && trees[f.tree] == "" {
+			trees[f.tree] = f.reason
+		}
+	}
+
+	var found []diag.Diagnostic
+	via := map[string]edge{}
+	for queue := slices.Clone(imports[""]); len(queue) > 0; queue = queue[1:] {
+		e := queue[0]
+		if violation, refused := b.judge(e, trees); refused {
+			violation.Notes = append(chain(e, via), violation.Notes...)
+			found = append(found, violation)
+		} else if _, seen := via[e.to]; !seen && e.to != "" {
+			via[e.to] = e
+			queue = append(queue, imports[e.to]...)
+		}
+	}
+	// Files that a glob import brings in have no edge.
+	for _, file := range slices.Sorted(maps.Keys(b.loaded)) {
+		if _, seen := via[file]; !seen && len(found) == 0 {
+			e := edge{specifier: file, to: file, at: diag.Position{File: file}}
+			if f, ok := b.packageBehind(e); ok {
+				trees[f.tree] = f.reason
+			}
+			if violation, refused := b.judge(e, trees); refused {
+				found = append(found, violation)
+			}
+		}
+	}
+	return diag.Join(found[:min(len(found), maxViolations)])
+}
+
+func (b *build) judge(e edge, trees map[string]string) (d diag.Diagnostic, refused bool) {
+	d = diag.Diagnostic{Name: "import-guard", Position: e.at}
+	if d.File == "" {
+		d.File = cmp.Or(e.from, e.to)
+	}
+	name := cmp.Or(e.specifier, e.to)
+	const keepOut = "keep it out of the core; if you need only its types, use `import type`"
+
+	tree := e.to
+	for trees[tree] == "" && tree != "." && tree != "/" {
+		tree = path.Dir(tree)
+	}
+	switch {
+	case e.to == "" && e.from == "":
+		return d, false // esbuild explains a missing entry
+	case e.to == "":
+		d.Message = fmt.Sprintf("%q is not one of the project's files, and a watch cannot load it at run time", name)
+		d.Fix = keepOut
+	case b.matches(b.Deny, e.to):
+		d.Message = fmt.Sprintf("%s is denied by core.deny", e.to)
+		d.Fix = keepOut
+	case trees[tree] != "" && !b.matches(b.Allow, e.to):
+		glob := globEscaper.Replace(tree)
+		if tree != e.to {
+			glob += "/**"
+		}
+		d.Message = fmt.Sprintf("%q %s", name, trees[tree])
+		d.Notes = []string{"it resolves to " + e.to}
+		d.Fix = fmt.Sprintf("%s. If it belongs on the watch, add to [core] in caliber.toml: allow = [%q]", keepOut, glob)
+	default:
+		return d, false
+	}
+	if strings.Contains(e.at.Source, "{ type ") || strings.Contains(e.at.Source, "{type ") {
+		d.Notes = append(d.Notes, "with verbatimModuleSyntax, `import { type T }` still loads the module; `import type { T }` does not")
+	}
+	return d, true
+}
+
+var globEscaper = strings.NewReplacer("[", `\[`, "]", `\]`, "{", `\{`, "}", `\}`, "?", `\?`)
+
+// chain returns the imports from the entry down to last, a line each.
+func chain(last edge, via map[string]edge) []string {
+	var lines []string
+	for e := last; e.from != ""; e = via[e.from] {
+		at := diag.Position{File: e.from, Line: e.at.Line}
+		lines = append(lines, fmt.Sprintf("%s imports %q", at, e.specifier))
+	}
+	slices.Reverse(lines)
+	return lines
+}

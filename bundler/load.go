@@ -1,0 +1,52 @@
+package bundler
+
+import (
+	"bytes"
+	"errors"
+	"unicode/utf8"
+
+	"github.com/evanw/esbuild/pkg/api"
+
+	"github.com/caliber/caliber/internal/fsx"
+)
+
+const maxModuleSize = 32 << 20
+
+// loader reads modules for esbuild. That way the cache knows exactly which
+// bytes were bundled, and a BOM or CRLF changes no output.
+func (b *build) loader() api.Plugin {
+	return api.Plugin{Name: "load", Setup: func(plugin api.PluginBuild) {
+		plugin.OnLoad(api.OnLoadOptions{Filter: ".", Namespace: "file"}, b.load)
+	}}
+}
+
+func (b *build) load(args api.OnLoadArgs) (api.OnLoadResult, error) {
+	path := fsx.Rel(b.Root, args.Path)
+	record := func(text []byte) {
+		digest := fsx.Digest(text)
+		b.mu.Lock()
+		defer b.mu.Unlock()
+		b.loaded[path] = digest
+	}
+	if inNodeModules(path) && !b.matches(b.Allow, path) {
+		// The guard will refuse it, so there is no need to crawl the package.
+		record(nil)
+		return api.OnLoadResult{Contents: new(""), Loader: api.LoaderEmpty}, nil
+	}
+
+	data, err := b.tracker.ReadFile(args.Path, maxModuleSize)
+	text := fsx.Text(data)
+	record(text)
+	switch kind := args.With["type"]; {
+	case err != nil:
+		return api.OnLoadResult{}, err
+	case kind == "bytes":
+		return api.OnLoadResult{Contents: new(string(data)), Loader: api.LoaderBinary}, nil
+	case kind == "text":
+		return api.OnLoadResult{Contents: new(string(text)), Loader: api.LoaderText}, nil
+	case !utf8.Valid(text) && bytes.IndexByte(text, 0) < 0 && !inNodeModules(path):
+		// esbuild would turn its strings into U+FFFD without a word.
+		return api.OnLoadResult{}, errors.New(path + " is not UTF-8; save it as UTF-8")
+	}
+	return api.OnLoadResult{Contents: new(string(text)), Loader: api.LoaderDefault}, nil
+}

@@ -1,0 +1,81 @@
+package bundler
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/evanw/esbuild/pkg/api"
+
+	"github.com/caliber/caliber/internal/diag"
+)
+
+const staticImport = "use an import with a literal path, which the guard can follow"
+
+// silentFaults are what esbuild lets pass, although the bundle would then break
+// on a watch or hide an import from the guard. Each has its fix.
+var silentFaults = map[string]string{
+	"unsupported-require-call":     staticImport,
+	"unsupported-dynamic-import":   staticImport,
+	"indirect-require":             staticImport,
+	"require-resolve-not-external": staticImport,
+	"empty-glob":                   staticImport,
+	"empty-import-meta":            "remove it: a watch has no modules at run time",
+	"ignored-bare-import":          `list the file under "sideEffects" in its package.json`,
+}
+
+func overrides() map[string]api.LogLevel {
+	levels := map[string]api.LogLevel{}
+	for id := range silentFaults {
+		levels[id] = api.LogLevelError
+	}
+	return levels
+}
+
+func (b *build) diagnose(result api.BuildResult) []diag.Diagnostic {
+	var list []diag.Diagnostic
+	for _, message := range result.Errors {
+		d := convert(message)
+		d.Fix = cmp.Or(silentFaults[message.ID], d.Fix)
+		if message.Location == nil && strings.Contains(message.Text, "define") {
+			d.Severity, d.Position, d.Fix = diag.Fatal, diag.Position{File: "caliber.toml"}, `under core.define, write a string as '"text"'`
+		}
+		list = append(list, d)
+	}
+	for _, message := range result.Warnings {
+		d := convert(message)
+		switch {
+		case !strings.HasPrefix(message.Text, "Cannot find base config file"):
+			d.Severity = diag.Warning
+		case strings.Contains(message.Text, `"expo/tsconfig.base`):
+			continue // it holds nothing that changes a bundle
+		default:
+			d.Fix = "install it: without it this machine would build another bundle than the next"
+		}
+		list = append(list, d)
+	}
+	return list
+}
+
+func convert(message api.Message) diag.Diagnostic {
+	d := diag.Diagnostic{Name: "bundle", Position: position(message.Location), Message: message.Text}
+	for _, note := range message.Notes {
+		if note.Location != nil {
+			note.Text = position(note.Location).String() + ": " + note.Text
+		}
+		// esbuild's advice on its own options is of no use to our users.
+		if note.Text != "" && !strings.Contains(note.Text, "as external") && !strings.Contains(note.Text, "output format") {
+			d.Notes = append(d.Notes, note.Text)
+		}
+	}
+	if message.Location != nil && message.Location.Suggestion != "" {
+		d.Fix = "write " + message.Location.Suggestion
+	}
+	return d
+}
+
+func position(at *api.Location) diag.Position {
+	if at == nil {
+		return diag.Position{}
+	}
+	return diag.Position{File: at.File, Line: at.Line, Column: at.Column + 1, Source: at.LineText}
+}

@@ -1,0 +1,133 @@
+package bundler
+
+import (
+	"cmp"
+	"encoding/json"
+	"iter"
+	"path"
+	"path/filepath"
+	"strings"
+
+	"github.com/caliber/caliber/internal/fsx"
+)
+
+// manifest is what matters here of a package.json.
+type manifest struct {
+	Name                                                                  string
+	Dependencies, DevDependencies, PeerDependencies, OptionalDependencies map[string]any
+	Exports, Tsconfig                                                     any
+}
+
+const maxConfigSize = 8 << 20
+
+// manifestIn returns the package.json in an absolute folder, or an empty one.
+func (b *build) manifestIn(dir string) *manifest {
+	if b.manifests[dir] == nil {
+		b.manifests[dir] = &manifest{}
+		if data, err := b.tracker.ReadFile(filepath.Join(dir, "package.json"), maxConfigSize); err == nil {
+			_ = json.Unmarshal(fsx.Text(data), b.manifests[dir]) // esbuild reports a broken one
+		}
+	}
+	return b.manifests[dir]
+}
+
+// ancestors yields the folders above an absolute path, the nearest first.
+func ancestors(name string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for dir := filepath.Dir(name); dir != name && yield(dir); dir, name = filepath.Dir(dir), dir {
+			continue
+		}
+	}
+}
+
+func isWithin(dir, name string) bool {
+	return name == dir || strings.HasPrefix(name, strings.TrimSuffix(dir, string(filepath.Separator))+string(filepath.Separator))
+}
+
+// homeOf returns the folder of the package that holds an absolute path, or "".
+// A package.json without a name only marks the kind of its folder's modules.
+func (b *build) homeOf(name string) string {
+	for dir := range ancestors(name) {
+		if b.manifestIn(dir).Name != "" {
+			return dir
+		}
+	}
+	return ""
+}
+
+func isPath(specifier string) bool {
+	first, _, _ := strings.Cut(specifier, "/")
+	return first == "." || first == ".." || first == "" || filepath.IsAbs(specifier)
+}
+
+// packageName returns the package that a specifier would name, or "" for a path
+// or a name that no package can have, such as @/ui.
+func packageName(specifier string) string {
+	parts := strings.Split(specifier, "/")
+	switch {
+	case isPath(specifier) || parts[0] == "@" || strings.ContainsAny(parts[0], "#~$"):
+		return ""
+	case parts[0][0] == '@' && len(parts) > 1:
+		return parts[0] + "/" + parts[1]
+	}
+	return parts[0]
+}
+
+// A foreign tree is a package, or a part of one, that an import leads into.
+type foreign struct {
+	tree   string // a folder or a file, relative to the project
+	reason string // completes: "specifier" …
+}
+
+// packageBehind says how an import leaves the importer's own package, if it
+// does.
+func (b *build) packageBehind(e edge) (foreign, bool) {
+	if before, after, found := cutLast("/"+e.to, "/node_modules/"); found {
+		return foreign{path.Join(strings.TrimPrefix(before, "/"), "node_modules", packageName(after)), "is a package in node_modules"}, true
+	}
+	if e.from == "" || e.specifier == "" || isPath(e.specifier) && !inNodeModules(e.specifier) {
+		return foreign{}, false
+	}
+
+	from, to, name := fsx.Abs(b.Root, e.from), fsx.Abs(b.Root, e.to), packageName(e.specifier)
+	home := b.homeOf(to)
+	found := func(tree, reason string) (foreign, bool) {
+		if tree == "" || isWithin(tree, b.Root) {
+			tree = filepath.Dir(to) // never the whole repository
+		}
+		return foreign{fsx.Rel(b.Root, tree), reason}, true
+	}
+	const linked = "is a workspace package, linked into node_modules"
+	if isPath(e.specifier) {
+		return found(home, linked)
+	}
+	if name != "" && home == b.homeOf(from) && b.manifestIn(home).Name == name {
+		return foreign{}, false // a package may import itself by name
+	}
+	for dir := range ancestors(from) {
+		if name == "" {
+			break
+		}
+		if target, err := filepath.EvalSymlinks(filepath.Join(dir, "node_modules", name)); err == nil && isWithin(target, to) {
+			return found(target, linked)
+		}
+	}
+
+	// What is left was mapped by a tsconfig or a package.json.
+	own := home == b.homeOf(from) || home == b.homeOf(filepath.Join(b.Root, "caliber.toml"))
+	if !own || home == "" && !isWithin(b.Root, to) {
+		return found(home, "is mapped to another package")
+	}
+	if m := b.manifestIn(cmp.Or(home, b.Root)); cmp.Or(m.Dependencies[name], m.DevDependencies[name], m.PeerDependencies[name], m.OptionalDependencies[name]) != nil {
+		return foreign{e.to, "is a dependency in package.json, mapped to a local copy"}, true
+	}
+	return foreign{}, false
+}
+
+func cutLast(s, separator string) (before, after string, found bool) {
+	i := strings.LastIndex(s, separator)
+	if i < 0 {
+		return s, "", false
+	}
+	return s[:i], s[i+len(separator):], true
+}
