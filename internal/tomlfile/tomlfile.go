@@ -79,12 +79,16 @@ func (f *File) Err() error {
 	return diag.Join(f.problems)
 }
 
-// Has reports whether the file sets key, which must lead through tables only.
+// Has reports whether the file sets key.
 func (f *File) Has(key Key) bool {
 	var value any = f.tree
 	for _, part := range key {
 		table, _ := value.(map[string]any)
+		list, _ := value.([]any)
 		value = table[part]
+		if i, err := strconv.Atoi(part); err == nil && i >= 0 && i < len(list) {
+			value = list[i]
+		}
 	}
 	return value != nil
 }

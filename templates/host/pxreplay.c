@@ -141,6 +141,20 @@ static bool save(player *p) {
     return true;
 }
 
+/* Undoes the escapes of px_replay_line. */
+static bool load(player *p, const char *text) {
+    px_free(p->saved);
+    char *out = p->saved = malloc(strlen(text) + 1);
+    if (!out) return false;
+    for (; *text; text++) {
+        bool escaped = text[0] == '\\' && text[1];
+        text += escaped;
+        *out++ = escaped && *text == 'n' ? '\n' : *text;
+    }
+    *out = '\0';
+    return true;
+}
+
 static bool tick(player *p, double dt_ms) {
     char *scene = NULL;
     px_frame frame;
@@ -185,6 +199,7 @@ static bool play(player *p, char *event) {
 
     if (strcmp(event, "zone") == 0) return setenv("TZ", rest, 1) == 0;
     if (strcmp(event, "audit") == 0) return p->audit = true;
+    if (strcmp(event, "load") == 0) return load(p, rest);
     if (strcmp(event, "start") == 0) {
         p->world.seed = (uint32_t)strtoull(rest, NULL, 10);
         return start(p);
@@ -204,25 +219,31 @@ static bool play(player *p, char *event) {
     return false;
 }
 
+static bool play_all(player *p, const char *events) {
+    char *copy = strdup(events), *next = copy;
+    bool ok = copy != NULL;
+    while (ok && next && *next) ok = play(p, strsep(&next, "\n"));
+    free(copy);
+    return ok;
+}
+
 int px_replay_run(const px_replay *replay, px_replay_stats *stats, char **error) {
     *error = NULL;
     *stats = (px_replay_stats){.slice_frames = 1};
-    size_t size = (size_t)replay->core->width * (size_t)replay->core->height * PX_MAX_LAYERS;
-    player *p = calloc(1, sizeof *p + size);
-    char *events = strdup(replay->events), *next = events;
-    bool ok = p && events;
-    if (ok) {
-        p->replay = replay;
-        p->stats = stats;
-        p->world.script = replay->world;
-        while (ok && next && *next) ok = play(p, strsep(&next, "\n"));
-        if (!ok) *error = !p->error && p->host ? strdup(px_last_error(p->host)) : p->error;
-        stop(p);
-        sum_up(p);
-        px_free(p->saved);
-        px_free(p->scene);
-    }
-    free(events);
+    player *p = calloc(1, sizeof *p + (size_t)replay->core->width * (size_t)replay->core->height * PX_MAX_LAYERS);
+    if (!p) return -1;
+    p->replay = replay;
+    p->stats = stats;
+    p->world.script = replay->world;
+
+    const char *events = replay->events;
+    while (events && play_all(p, events)) events = replay->more ? replay->more(replay->context) : NULL;
+    bool failed = events != NULL;
+    if (failed) *error = !p->error && p->host ? strdup(px_last_error(p->host)) : p->error;
+    stop(p);
+    sum_up(p);
+    px_free(p->saved);
+    px_free(p->scene);
     free(p);
-    return ok ? 0 : -1;
+    return failed ? -1 : 0;
 }

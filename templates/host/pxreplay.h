@@ -30,6 +30,9 @@ typedef struct px_replay {
     /* Receives the trace, in pieces. A golden's hash is taken over these bytes. */
     void (*trace)(void *context, const char *bytes, size_t size);
     void (*log)(void *context, const char *line); /* may be NULL */
+    /* Gives further events when the others are played, or NULL at the end. May
+     * itself be NULL. */
+    const char *(*more)(void *context);
 } px_replay;
 
 /* Returns 0, or -1 with *error set as px_create() sets it. Sets the process's

@@ -55,7 +55,7 @@ static void add_to_hash(void *context, const char *bytes, size_t size) {
 static void check_golden(verdicts *all, const px_golden *golden) {
     const px_goldens *recorded = &px_recorded_goldens;
     uint64_t hash = HASH_START;
-    px_replay replay = {px_compiled_core(), recorded->world, golden->events, &hash, add_to_hash, NULL};
+    px_replay replay = {px_compiled_core(), recorded->world, golden->events, &hash, add_to_hash, NULL, NULL};
     px_replay_stats stats;
     char *error;
     if (px_replay_run(&replay, &stats, &error) < 0) {

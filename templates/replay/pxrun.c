@@ -82,24 +82,33 @@ static void write_stats(const px_replay_stats *stats) {
     puts("]}");
 }
 
-/* Answers one script after another. Each ends with a NUL. */
+/* Events arrive in batches, each ended by a NUL. */
+static const char *read_batch(void) {
+    static char *batch;
+    static size_t capacity;
+    fflush(stdout);
+    return getdelim(&batch, &capacity, '\0', stdin) > 0 ? batch : NULL;
+}
+
+/* An empty batch ends a script. */
+static const char *more_events(void *context) {
+    (void)context;
+    const char *batch = read_batch();
+    return batch && *batch ? batch : NULL;
+}
+
 static void *serve(void *argument) {
     px_replay *replay = argument;
-    char *events = NULL;
-    size_t capacity = 0;
-    while (getdelim(&events, &capacity, '\0', stdin) > 0) {
+    while ((replay->events = read_batch())) {
         px_replay_stats stats;
         char *error;
-        replay->events = events;
-        if (px_replay_run(replay, &stats, &error) == 0) {
-            write_stats(&stats);
-        } else {
+        if (px_replay_run(replay, &stats, &error) < 0) {
             px_replay_line(replay, "error", error ? error : "out of memory");
+            px_free(error);
+            break;
         }
-        px_free(error);
-        fflush(stdout);
+        write_stats(&stats);
     }
-    free(events);
     return NULL;
 }
 
@@ -116,7 +125,7 @@ static int replay_scripts(char **argv) {
         .stack_limit = strtoul(argv[5], NULL, 10),
         .call_limit_ms = atoi(argv[6]),
     };
-    px_replay replay = {&core, world, NULL, &replay, write_trace, write_log};
+    px_replay replay = {&core, world, NULL, &replay, write_trace, write_log, more_events};
     static char buffer[65536];
     setvbuf(stdout, buffer, _IOFBF, sizeof buffer);
 

@@ -33,6 +33,9 @@ function line(kind, text) {
   put(`${kind} ${`${text}`.replaceAll("\\", "\\\\").replaceAll("\n", "\\n")}\n`);
 }
 
+/** @param {string} text */
+const unescapeLine = (text) => text.replace(/\\(.)/g, (_, escaped) => (escaped === "n" ? "\n" : escaped));
+
 /** @param {unknown[]} values */
 function log(...values) {
   const texts = values.flatMap((value) => {
@@ -172,6 +175,7 @@ class Player {
     this.now = Number(now);
     if (kind === "zone") process.env.TZ = rest[0];
     else if (kind === "audit") this.audit = true;
+    else if (kind === "load") this.saved = unescapeLine(rest.join(" "));
     else if (kind === "start") await this.start(Number(rest[0]));
     else if (kind === "press") call(this.core, "press", rest.join(" "));
     else if (kind === "save") await this.save();
@@ -197,24 +201,26 @@ function traceRows(now, before, firstRow) {
   }
 }
 
-/** Answers one script after another. Each ends with a NUL. */
+/** Events arrive in batches, each ended by a NUL. An empty batch ends a script. */
 async function serve() {
   let input = "";
+  let player = new Player();
   for await (const chunk of process.stdin.setEncoding("utf8")) {
-    const complete = (input + chunk).split("\0");
-    input = complete.pop() ?? "";
-    for (const script of complete) {
-      failure = undefined;
-      try {
-        const player = new Player();
-        for (const event of script.split("\n")) if (event) await player.play(event);
+    const batches = (input + chunk).split("\0");
+    input = batches.pop() ?? "";
+    for (const batch of batches) {
+      for (const event of batch.split("\n")) if (event) await player.play(event);
+      if (batch === "") {
         put("done {}\n");
-      } catch (thrown) {
-        line("error", describe(thrown));
+        player = new Player();
       }
       flush();
     }
   }
 }
 
-serve();
+serve().catch((thrown) => {
+  line("error", describe(thrown));
+  flush();
+  process.exit();
+});

@@ -1,0 +1,76 @@
+package replay
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/caliber/caliber/internal/scenario"
+)
+
+// Difference is where two runs of a script part.
+type Difference struct {
+	Frame    int64      `json:"frame"`
+	Details  []string   `json:"details"` // each of the form "WHAT: EXPECTED ≠ ACTUAL"
+	Expected Checkpoint `json:"expected,omitzero"`
+	Actual   Checkpoint `json:"actual,omitzero"`
+}
+
+// Mismatch is a Difference as the report holds it.
+type Mismatch struct {
+	Scenario string    `json:"scenario"`
+	Sides    [2]string `json:"sides"` // the names of the expected and the actual
+	Difference
+}
+
+// Diverge plays a script on two engines in step, and returns the first frame at
+// which they differ, or nil. State often differs long before the picture does,
+// so it looks again with a save after every frame.
+func Diverge(ctx context.Context, expected, actual Engine, script scenario.Script) (*Difference, error) {
+	seen, err := lockstep(ctx, expected, actual, script.Events, script.Frames+1)
+	if seen == nil {
+		return nil, err
+	}
+	// A core need not be able to save at every frame, so errors prove nothing.
+	if hidden, _ := lockstep(ctx, expected, actual, "audit 0\n"+script.Events, seen.Frame-1); hidden != nil {
+		return hidden, nil
+	}
+	return seen, nil
+}
+
+func lockstep(ctx context.Context, expected, actual Engine, events string, lastFrame int64) (*Difference, error) {
+	left, right := expected.Open(ctx), actual.Open(ctx)
+	defer left.Close()
+	defer right.Close()
+	a, b := left.Play(events), right.Play(events)
+	for a.Frame < lastFrame && a.Next() && b.Next() {
+		if a.Hash() != b.Hash() {
+			d := &Difference{Frame: a.Frame, Expected: a.Checkpoint(), Actual: b.Checkpoint()}
+			d.Details = slices.Concat(compareEvents(a.Events, b.Events), CompareFrames(d.Expected, d.Actual))
+			return d, nil
+		}
+	}
+	return nil, cmp.Or(a.Err(), b.Err())
+}
+
+func compareEvents(expected, actual []Event) []string {
+	for i := range min(len(expected), len(actual)) {
+		if a, b := expected[i], actual[i]; a != b && a.Kind == "save" && b.Kind == "save" {
+			return CompareText("save", a.Text, b.Text)
+		}
+	}
+	haptics := func(events []Event) (names []string) {
+		for _, event := range events {
+			if event.Kind == "haptic" {
+				names = append(names, event.Text)
+			}
+		}
+		return names
+	}
+	if a, b := haptics(expected), haptics(actual); !slices.Equal(a, b) {
+		return []string{fmt.Sprintf("haptics: [%.200s] ≠ [%.200s]", strings.Join(a, " "), strings.Join(b, " "))}
+	}
+	return nil
+}

@@ -1,0 +1,122 @@
+package replay
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"sync"
+	"sync/atomic"
+
+	"github.com/caliber/caliber/internal/scenario"
+)
+
+// Recording is what a replay gave. It is small however long the run.
+type Recording struct {
+	Frames      int64            `json:"frames"`
+	Hash        string           `json:"hash"`
+	Haptics     map[string]int64 `json:"haptics"` // how often each was played
+	Save        string           `json:"save"`
+	Checkpoints []Checkpoint     `json:"checkpoints"`
+}
+
+// Checkpoint is one frame, for people to review, with the hash up to it.
+type Checkpoint struct {
+	Frame  int64           `json:"frame"`
+	Hash   string          `json:"hash"`
+	Scene  json.RawMessage `json:"scene"`
+	Layers [][]string      `json:"layers"`
+}
+
+// These are part of the golden format.
+const (
+	checkpoints    = 8
+	maxHapticNames = 64
+)
+
+// Checkpoint returns the frame at which the trace stands.
+func (t *Trace) Checkpoint() Checkpoint {
+	return Checkpoint{t.Frame, fmt.Sprintf("%016x", t.Hash()), json.RawMessage(cmp.Or(t.Scene, "null")), t.Layers()}
+}
+
+// Result is a replay that reached its end.
+type Result struct {
+	Recording Recording
+	Stats     Stats
+}
+
+// Failure is a replay that the core brought to an early end.
+type Failure struct {
+	Engine string
+	Script scenario.Script
+	Frame  int64
+	Thrown Thrown
+	Logs   []string
+}
+
+func (f *Failure) Error() string {
+	return fmt.Sprintf("%s on %s at %s: %s", f.Script.File, f.Engine, f.Script.When(f.Frame), f.Thrown)
+}
+
+func (f *Failure) Unwrap() error { return f.Thrown }
+
+// UnknownColour starts the Thrown of a core that painted colour 3 or above.
+const UnknownColour = "the core painted a colour that the palette lacks"
+
+// Record plays a script to its end.
+func (s *Session) Record(script scenario.Script) (Result, error) {
+	t := s.Play(script.Events)
+	r := Recording{Frames: script.Frames, Haptics: map[string]int64{}}
+	for t.Next() {
+		if t.badPixel >= 0 {
+			s.Close()
+			x, row := t.badPixel%t.width, t.badPixel/t.width
+			t.err = Thrown(fmt.Sprintf("%s, at pixel (%d, %d) of layer %d", UnknownColour, x, row%t.height, row/t.height))
+			break
+		}
+		for _, event := range t.Events {
+			if event.Kind == "save" {
+				r.Save = event.Text
+			} else if len(r.Haptics) < maxHapticNames || r.Haptics[event.Text] > 0 {
+				r.Haptics[event.Text]++
+			}
+		}
+		// True for evenly spaced frames, the last among them.
+		if !t.ended && t.Frame*checkpoints/script.Frames > (t.Frame-1)*checkpoints/script.Frames {
+			r.Checkpoints = append(r.Checkpoints, t.Checkpoint())
+		}
+	}
+	if thrown, ok := errors.AsType[Thrown](t.err); ok {
+		return Result{}, &Failure{s.engine.Name, script, t.Frame, thrown, t.Logs}
+	} else if t.err != nil {
+		return Result{}, t.err
+	} else if t.Frame != script.Frames+1 {
+		return Result{}, fmt.Errorf("%s played %d of the %d frames of %s", s.engine.Name, t.Frame-1, script.Frames, script.File)
+	}
+	r.Hash = fmt.Sprintf("%016x", t.Hash())
+	return Result{r, t.Stats}, nil
+}
+
+// RecordAll plays the scripts in up to the given number of processes, and calls
+// finished with the count so far after each. A failure stops further scripts
+// from starting, since a core that hangs would cost its time limit in each.
+func (e Engine) RecordAll(ctx context.Context, scripts []scenario.Script, processes int, finished func(int)) ([]Result, error) {
+	results, errs := make([]Result, len(scripts)), make([]error, len(scripts))
+	var next, done atomic.Int64
+	var workers sync.WaitGroup
+	for range max(1, min(processes, len(scripts))) {
+		workers.Go(func() {
+			session := e.Open(ctx)
+			defer session.Close()
+			for i := int(next.Add(1) - 1); i < len(scripts); i = int(next.Add(1) - 1) {
+				if results[i], errs[i] = session.Record(scripts[i]); errs[i] != nil {
+					next.Store(int64(len(scripts)))
+				}
+				finished(int(done.Add(1)))
+			}
+		})
+	}
+	workers.Wait()
+	return results, cmp.Or(errs...)
+}
