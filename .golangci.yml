@@ -5,6 +5,8 @@ linters:
   default: standard
   enable: [errorlint, misspell, nilerr, revive, unconvert, unparam]
   settings:
+    staticcheck:
+      checks: [all, -QF1008] # naming an embedded field often reads better
     misspell:
       ignore-rules: [licence, licences]
   exclusions:

@@ -20,9 +20,9 @@ type Folder struct {
 	Sources *Sources
 }
 
-// Inspect compares dir with the pin. The licence is judged against known, or
-// else against the folder's own sources if they are whole.
-func Inspect(dir string, known *Sources) (Folder, error) {
+// Inspect compares dir with the pin. The licence is made from the sources, so
+// it is judged only if they are whole.
+func Inspect(dir string) (Folder, error) {
 	c, err := collectFolder(dir)
 	if err != nil {
 		return Folder{}, err
@@ -30,7 +30,7 @@ func Inspect(dir string, known *Sources) (Folder, error) {
 	var f Folder
 	f.Missing, f.Edited = c.gaps()
 	if sources, err := c.sources(); err == nil {
-		f.Sources, known = &sources, &sources
+		f.Sources = &sources
 	}
 
 	for _, name := range companions {
@@ -40,7 +40,7 @@ func Inspect(dir string, known *Sources) (Folder, error) {
 			f.Missing = append(f.Missing, name)
 		case err != nil:
 			return f, err
-		case known != nil && !bytes.Equal(fsx.Text(data), known.Files()[name]):
+		case f.Sources != nil && !bytes.Equal(fsx.Text(data), f.Sources.Files()[name]):
 			f.Edited = append(f.Edited, name)
 		}
 	}
@@ -85,7 +85,7 @@ func each(names []string, message, fix string) error {
 
 // Load returns the verified sources in a project's vendor folder.
 func Load(root string) (Sources, error) {
-	f, err := Inspect(filepath.Join(root, Dir), nil)
+	f, err := Inspect(filepath.Join(root, Dir))
 	if err == nil {
 		err = f.Err()
 	}

@@ -13,6 +13,7 @@ import (
 
 	"github.com/caliber/caliber/internal/diag"
 	"github.com/caliber/caliber/internal/fsx"
+	"github.com/caliber/caliber/internal/host"
 	"github.com/caliber/caliber/internal/tomlfile"
 )
 
@@ -133,6 +134,14 @@ func (c *Config) HasCore() bool { return c.Core.Entry != "" }
 
 // Path returns the absolute form of a path in the project.
 func (c *Config) Path(name string) string { return fsx.Abs(c.Root, name) }
+
+// Limits returns the settings under which pxhost runs the core.
+func (c *Config) Limits() host.Limits {
+	return host.Limits{
+		Width: c.Screen.Width, Height: c.Screen.Height,
+		HeapBytes: c.Host.MemoryMiB << 20, StackBytes: c.Host.StackKiB << 10, CallLimitMs: c.Host.CallLimitMs,
+	}
+}
 
 type key = tomlfile.Key
 

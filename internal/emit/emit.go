@@ -97,16 +97,16 @@ func (c change) apply(root string) error {
 	if !c.remove {
 		return fsx.WriteFile(target, c.data, 0o644)
 	}
-	if err := os.Remove(target); err != nil {
-		return err
+	defer prune(root, filepath.Dir(target))
+	return os.Remove(target)
+}
+
+// prune removes dir and the folders above it, as far as they are empty.
+func prune(root, dir string) {
+	// Remove refuses a folder that holds anything, but not a link to one.
+	if info, err := os.Lstat(dir); dir != root && err == nil && info.IsDir() && os.Remove(dir) == nil {
+		prune(root, filepath.Dir(dir))
 	}
-	// Remove refuses a folder that still holds anything, but not a link to one.
-	for dir := filepath.Dir(target); dir != root; dir = filepath.Dir(dir) {
-		if info, err := os.Lstat(dir); err != nil || !info.IsDir() || os.Remove(dir) != nil {
-			break
-		}
-	}
-	return nil
 }
 
 // A plan is applied in the order interim, files, ledgers. An interim ledger

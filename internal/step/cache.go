@@ -2,6 +2,7 @@ package step
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
 	"io"
 	"net/url"
@@ -20,17 +21,18 @@ type record struct {
 	Facts    []fact
 	Digest   string
 	Summary  string
+	Data     json.RawMessage `json:",omitempty"`
 	Warnings []diag.Diagnostic
 }
 
 // inputs are the digests of what a step rests on besides files.
 type inputs struct{ Caliber, Key, Needs string }
 
-func (r *Runner) inputsOf(s *Step) (inputs, error) {
+func (r *Runner) inputsOf(ctx context.Context, s *Step) (inputs, error) {
 	var key any
 	if s.Key != nil {
 		var err error
-		if key, err = s.Key(); err != nil {
+		if key, err = s.Key(ctx); err != nil {
 			return inputs{}, err
 		}
 	}

@@ -1,6 +1,7 @@
 package step
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -24,6 +25,8 @@ type Job struct {
 	facts       []fact
 	uncacheable bool
 	summary     string
+	did         string
+	data        json.RawMessage
 	diagnostics []diag.Diagnostic
 }
 
@@ -104,6 +107,22 @@ func (j *Job) Summary(format string, args ...any) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	j.summary = fmt.Sprintf(format, args...)
+}
+
+// Did adds to the step's line what is true of this run only, such as the files
+// that it wrote.
+func (j *Job) Did(format string, args ...any) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	j.did += "; " + fmt.Sprintf(format, args...)
+}
+
+// Publish puts figures or details, as JSON, in the step's entry in the report.
+func (j *Job) Publish(data any) (err error) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	j.data, err = json.Marshal(data)
+	return err
 }
 
 // Progress says what a long step is doing now.

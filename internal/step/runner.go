@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"errors"
 	"os"
+	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -33,24 +35,26 @@ type Runner struct {
 // after those that it needs.
 func (r *Runner) Run(ctx context.Context, goals ...*Step) []Result {
 	var order []*Step
-	var start func(*Step)
-	start = func(s *Step) {
+	var include func(*Step)
+	include = func(s *Step) {
 		if s.done != nil {
 			return
 		}
 		s.done = make(chan struct{})
 		for _, need := range s.Needs {
-			start(need)
+			include(need)
 		}
 		order = append(order, s)
+	}
+	for _, goal := range goals {
+		include(goal)
+	}
+	for _, s := range order {
 		go func() {
 			defer close(s.done)
 			r.settle(ctx, s)
 			r.Observer.Finished(s.result)
 		}()
-	}
-	for _, goal := range goals {
-		start(goal)
 	}
 	results := make([]Result, len(order))
 	for i, s := range order {
@@ -64,7 +68,10 @@ func (r *Runner) Run(ctx context.Context, goals ...*Step) []Result {
 func (r *Runner) settle(ctx context.Context, s *Step) {
 	result := &s.result
 	*result = Result{Name: s.Name, Group: s.Group, Status: Skipped}
-	for _, need := range s.Needs {
+	for _, need := range slices.Concat(s.Needs, s.After) {
+		if need.done == nil {
+			continue
+		}
 		<-need.done
 		switch need.result.Status {
 		case Failed:
@@ -77,13 +84,13 @@ func (r *Runner) settle(ctx context.Context, s *Step) {
 	}
 
 	began := time.Now()
-	now, err := r.inputsOf(s)
+	now, err := r.inputsOf(ctx, s)
 	if err == nil {
 		var last *record
 		if last, result.Reason = r.lookUp(s, now); last != nil {
 			s.valueFile = r.pathOf(s, "value")
 			result.Status, result.Cached, result.Duration = Passed, true, time.Since(began)
-			result.Digest, result.Summary, result.Diagnostics = last.Digest, last.Summary, last.Warnings
+			result.Digest, result.Summary, result.Data, result.Diagnostics = last.Digest, last.Summary, last.Data, last.Warnings
 			return
 		}
 		err = r.execute(ctx, s, now)
@@ -111,7 +118,8 @@ func (r *Runner) execute(ctx context.Context, s *Step, now inputs) error {
 	}
 	job := &Job{progress: func(text string) { r.Observer.Progress(s.Name, text) }}
 	err := r.work(ctx, s, job)
-	s.result.Summary, s.result.Diagnostics = job.summary, job.diagnostics
+	s.result.Summary = strings.TrimPrefix(job.summary+job.did, "; ")
+	s.result.Data, s.result.Diagnostics = job.data, job.diagnostics
 	if err != nil || diag.ExitStatus(job.diagnostics) != 0 {
 		return err
 	}
@@ -123,7 +131,7 @@ func (r *Runner) execute(ctx context.Context, s *Step, now inputs) error {
 	s.result.Digest = fsx.Digest(value)
 	if !s.Always && !job.uncacheable && fsx.WriteFile(r.pathOf(s, "value"), value, 0o644) == nil {
 		facts := append(job.facts, fact{Path: r.pathOf(s, "value"), Digest: s.result.Digest})
-		r.store(s, &record{now, facts, s.result.Digest, job.summary, job.diagnostics})
+		r.store(s, &record{now, facts, s.result.Digest, job.summary, job.data, job.diagnostics})
 	}
 	return nil
 }

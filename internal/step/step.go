@@ -35,10 +35,12 @@ type Step struct {
 	Group Group
 	// Needs must pass first. Their results are inputs of this step.
 	Needs []*Step
+	// After must pass first if they are in the run at all, and are not inputs.
+	After []*Step
 	// Key returns every other input that is not a file, such as settings and
 	// tools, as something that encodes to JSON. It is called after Needs have
 	// passed.
-	Key func() (any, error)
+	Key func(context.Context) (any, error)
 	// Always keeps the step out of the cache.
 	Always bool
 	// Alone makes all other steps wait, for a step that measures time.
@@ -49,6 +51,11 @@ type Step struct {
 	result    Result
 	value     any
 	valueFile string // holds the value, when it came from the cache
+}
+
+// Settings returns a Key made of values that are already known.
+func Settings(values ...any) func(context.Context) (any, error) {
+	return func(context.Context) (any, error) { return values, nil }
 }
 
 // Of is a step that yields a T. A T must survive a round trip through JSON.
@@ -113,5 +120,6 @@ type Result struct {
 	Reason      string            `json:"reason,omitempty"`  // why the cache did not serve
 	Duration    time.Duration     `json:"durationNs"`
 	Diagnostics []diag.Diagnostic `json:"diagnostics,omitempty"`
-	Digest      string            `json:"-"` // of the value
+	Data        json.RawMessage   `json:"data,omitempty"` // what the step published
+	Digest      string            `json:"-"`              // of the value
 }

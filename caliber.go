@@ -1,0 +1,66 @@
+// Package caliber holds Caliber's Mage targets. One import gives a magefile all
+// of them:
+//
+//	import (
+//		//mage:import
+//		_ "github.com/caliber/caliber"
+//	)
+//
+// Each takes -json and -noCache, and says more under mage -v. The exit status is
+// 0 if all passed, 1 if a check failed, and 2 if Caliber could not run.
+package caliber
+
+import (
+	"context"
+	"fmt"
+	"os"
+
+	"github.com/magefile/mage/mg"
+
+	"github.com/caliber/caliber/internal/pipeline"
+)
+
+// Projects are the folders that the targets run in, each with a caliber.toml.
+// A magefile for several projects sets this in an init function.
+var Projects = []string{"."}
+
+// inProjects runs a target in each project, and fails with the worst status.
+func inProjects(ctx context.Context, target pipeline.Target, json, noCache *bool) error {
+	worst := 0
+	for _, dir := range Projects {
+		o := options(json, noCache)
+		o.Dir, o.OneOfMany = dir, len(Projects) > 1
+		if o.OneOfMany && !o.JSON {
+			fmt.Fprintf(o.Stdout, "== %s\n", dir)
+		}
+		if worst = max(worst, target.Run(ctx, o)); ctx.Err() != nil {
+			break
+		}
+	}
+	return exit(worst)
+}
+
+// once runs a target in the current folder.
+func once(ctx context.Context, target pipeline.Target) error {
+	return exit(target.Run(ctx, options(nil, nil)))
+}
+
+func options(json, noCache *bool) pipeline.Options {
+	return pipeline.Options{
+		Dir: ".", Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr,
+		JSON: isSet(json), NoCache: isSet(noCache), Verbose: mg.Verbose(),
+	}
+}
+
+func isSet(flag *bool) bool { return flag != nil && *flag }
+
+// exit must be returned as it is: Mage finds no status in a wrapped error.
+func exit(status int) error {
+	switch status {
+	case 0:
+		return nil
+	case 1:
+		return mg.Fatal(status, "a check failed")
+	}
+	return mg.Fatal(status, "Caliber could not run")
+}

@@ -1,0 +1,3 @@
+package main
+
+func releaseCommands() []command { return nil }

@@ -1,0 +1,17 @@
+package main
+
+import "github.com/caliber/caliber/internal/pipeline"
+
+func targetCommands() []command {
+	const apps = "Build the apps"
+	return []command{
+		{"init", apps, "Set up the current folder, empty or an Expo app.", &plain{pipeline.Init}},
+		{"watch:wire", apps, "Emit the SDK, the host and each target's wiring.", &wireArgs{}},
+	}
+}
+
+type wireArgs struct {
+	Check bool `help:"Fail on drift, and write nothing."`
+}
+
+func (a *wireArgs) target() pipeline.Target { return pipeline.WatchWire(a.Check) }

@@ -1,0 +1,3 @@
+package main
+
+func toolCommands() []command { return nil }

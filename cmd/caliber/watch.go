@@ -1,0 +1,17 @@
+package main
+
+import "github.com/caliber/caliber/internal/pipeline"
+
+func watchCommands() []command {
+	const check, engine = "Check the core", "Engine sources"
+	return []command{
+		{"watch:all", check, "Run every check, and emit the wiring.", &plain{pipeline.WatchAll}},
+		{"watch:bundle", check, "Make the es2020 bundle, with the import guard.", &plain{pipeline.WatchBundle}},
+		{"watch:check", check, "Make the bundle, and apply every static rule.", &plain{pipeline.WatchCheck}},
+		{"watch:golden", check, "Record the scenarios' goldens from Node.", &plain{pipeline.WatchGolden}},
+		{"watch:parity", check, "Replay the scenarios on every engine against the goldens.", &plain{pipeline.WatchParity}},
+		{"watch:budget", check, "Measure frame time, start-up and heap on QuickJS.", &plain{pipeline.WatchBudget}},
+		{"quickjs:vendor", engine, "Put the pinned engine sources in the project.", &plain{pipeline.QuickJSVendor}},
+		{"quickjs:verify", engine, "Check the project's engine sources against the pin.", &plain{pipeline.QuickJSVerify}},
+	}
+}

@@ -1,0 +1,91 @@
+package pipeline
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"strings"
+
+	"github.com/caliber/caliber/bundler"
+	"github.com/caliber/caliber/internal/diag"
+	"github.com/caliber/caliber/internal/emit"
+	"github.com/caliber/caliber/internal/fsx"
+	"github.com/caliber/caliber/internal/replay"
+	"github.com/caliber/caliber/internal/step"
+	"github.com/caliber/caliber/internal/tomlfile"
+	"github.com/caliber/caliber/templates"
+)
+
+const sdkDir = "watch/sdk"
+
+// sdk emits the TypeScript that a core may import.
+func (p *Project) sdk() *step.Of[none] {
+	return define(p, step.Step{Name: "sdk", Group: step.Core}, func(ctx context.Context, job *step.Job) (none, error) {
+		folder := emit.Folder{Dir: sdkDir}
+		err := fs.WalkDir(templates.FS, "sdk", func(name string, _ fs.DirEntry, err error) error {
+			if strings.HasSuffix(name, ".ts") {
+				folder.Files = append(folder.Files, emit.Generated(strings.TrimPrefix(name, "sdk/"), templates.Read(name)))
+			}
+			return err
+		})
+		job.Summary(sdkDir)
+		return none{}, errors.Join(err, p.emit(ctx, job, folder))
+	})
+}
+
+func (p *Project) bundle() *step.Of[*bundler.Bundle] {
+	options := bundler.Options{Root: p.Root, Entry: p.Core.Entry, Allow: p.Core.Allow, Deny: p.Core.Deny, Define: p.Core.Define}
+	s := step.Step{Name: "bundle", Group: step.Core, Needs: needs(p.sdk().Step), Key: step.Settings(options)}
+	return define(p, s, func(_ context.Context, job *step.Job) (*bundler.Bundle, error) {
+		// Whatever happens next, no older bundle may be left to ship.
+		for _, name := range []string{bundler.CodeFile, bundler.MapFile, bundler.MetaFile} {
+			if err := os.Remove(p.Path(name)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+				return nil, err
+			}
+		}
+		if info, err := os.Stat(p.Path(p.Core.Entry)); err != nil || info.IsDir() {
+			return nil, diag.Diagnostic{
+				Severity: diag.Fatal, Name: "config", Position: p.File.At(tomlfile.Key{"core", "entry"}),
+				Message: "there is no file " + p.Core.Entry, Fix: "give the path, from this folder, of the file that exports createCore",
+			}
+		}
+		bundle, err := bundler.Build(options, job)
+		if err != nil {
+			return nil, err
+		}
+		job.Report(bundle.Warnings...)
+		job.Summary("%s from %s, import guard passed", fsx.Size(len(bundle.Code)), count(len(bundle.Sources), "file"))
+		return bundle, errors.Join(
+			job.WriteFile(p.Path(bundler.MapFile), bundle.Map),
+			job.WriteFile(p.Path(bundler.MetaFile), bundle.Meta),
+			job.WriteFile(p.Path(bundler.CodeFile), bundle.Code))
+	})
+}
+
+// explain gives an error thrown in the core its place in the user's source.
+// Other errors pass through.
+func explain(bundle *bundler.Bundle, err error) error {
+	thrown, ok := errors.AsType[replay.Thrown](err)
+	if !ok {
+		return err
+	}
+	sourceMap, mapErr := bundler.ParseSourceMap(bundle.Map)
+	if mapErr != nil {
+		return errors.Join(err, mapErr)
+	}
+	d := sourceMap.Explain(string(thrown))
+	if strings.HasPrefix(d.Message, replay.UnknownColour) {
+		d.Name, d.Fix = "unknown-colour", "add the colour to the palette, or paint with one that is in it"
+	}
+	if failure, ok := errors.AsType[*replay.Failure](err); ok {
+		d.File = cmp.Or(d.File, failure.Script.File)
+		d.Notes = append(d.Notes, fmt.Sprintf("on %s, in %s at %s", failure.Engine, failure.Script.File, failure.Script.When(failure.Frame)))
+		for _, line := range failure.Logs {
+			d.Notes = append(d.Notes, "logged before: "+line)
+		}
+	}
+	return d
+}

@@ -1,0 +1,36 @@
+package pipeline
+
+import (
+	"context"
+
+	"github.com/caliber/caliber/internal/fsx"
+	"github.com/caliber/caliber/internal/golden"
+	"github.com/caliber/caliber/internal/scenario"
+	"github.com/caliber/caliber/internal/step"
+)
+
+func everyScenario(scenario.Script) bool { return true }
+
+// goldens records the goldens of the chosen scenarios.
+func (p *Project) goldens(chosen func(scenario.Script) bool) *step.Of[none] {
+	scripts, results := p.scenarios(), p.replayOnNode()
+	s := step.Step{Name: "golden", Group: step.Engine, Needs: needs(scripts.Step, results.Step), Always: true}
+	return define(p, s, func(_ context.Context, job *step.Job) (none, error) {
+		job.Summary("recorded from Node")
+		for i, script := range scripts.Value() {
+			name, recording := golden.PathFor(script.File), results.Value()[i].Recording
+			if old, _ := fsx.ReadFile(p.Path(name), golden.MaxSize); !chosen(script) || golden.Matches(old, recording) {
+				continue
+			}
+			text, err := golden.Encode(recording)
+			if err != nil {
+				return none{}, err
+			}
+			if err := fsx.WriteFile(p.Path(name), text, 0o644); err != nil {
+				return none{}, err
+			}
+			job.Did("wrote %s", name)
+		}
+		return none{}, nil
+	})
+}

@@ -1,0 +1,124 @@
+package pipeline
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/caliber/caliber/internal/diag"
+	"github.com/caliber/caliber/internal/fsx"
+	"github.com/caliber/caliber/internal/golden"
+	"github.com/caliber/caliber/internal/replay"
+	"github.com/caliber/caliber/internal/scenario"
+	"github.com/caliber/caliber/internal/step"
+)
+
+// parity compares each engine's replay with the golden. It publishes a
+// replay.Mismatch for each scenario that differs.
+func (p *Project) parity() *step.Of[none] {
+	scripts, node, quick := p.scenarios(), p.replayOnNode(), p.replayOnQuickJS()
+	var goldens []string
+	s := step.Step{
+		Name: "parity", Group: step.Engine, Needs: needs(scripts.Step, node.Step, quick.Step),
+		Key: func(context.Context) (_ any, err error) {
+			goldens, err = p.goldenFiles()
+			return goldens, err
+		},
+	}
+	return define(p, s, func(ctx context.Context, job *step.Job) (none, error) {
+		mismatches := []replay.Mismatch{}
+		passed := 0
+		for i, script := range scripts.Value() {
+			goldens = slices.DeleteFunc(goldens, func(name string) bool { return name == golden.PathFor(script.File) })
+			mismatch, err := p.compare(ctx, job, script, node.Value()[i].Recording, quick.Value()[i].Recording)
+			if mismatch != nil {
+				mismatches = append(mismatches, *mismatch)
+			}
+			if job.Report(diag.From(err)...); err == nil {
+				passed++
+			}
+		}
+		for _, orphan := range goldens {
+			job.Report(diag.Diagnostic{
+				Name: "golden", Position: diag.Position{File: orphan},
+				Message: "this golden has no scenario", Fix: "restore the scenario, or delete the golden",
+			})
+		}
+		job.Summary("Node and QuickJS match %d of %s", passed, count(len(scripts.Value()), "golden"))
+		return none{}, job.Publish(mismatches)
+	})
+}
+
+// goldenFiles returns the goldens that stand where scenarios are looked for.
+func (p *Project) goldenFiles() ([]string, error) {
+	var globs []string
+	for _, glob := range p.Core.Scenarios {
+		globs = append(globs, glob, golden.PathFor(glob))
+	}
+	names, err := fsx.Glob(p.Root, globs...)
+	return slices.DeleteFunc(names, func(name string) bool { return !strings.HasSuffix(name, golden.Suffix) }), err
+}
+
+// compare judges one scenario. A disagreement between engines comes first,
+// since no golden could settle it.
+func (p *Project) compare(ctx context.Context, job *step.Job, script scenario.Script, node, quick replay.Recording) (*replay.Mismatch, error) {
+	name := golden.PathFor(script.File)
+	stored, err := job.ReadFile(p.Path(name), golden.MaxSize)
+	if !reflect.DeepEqual(node, quick) {
+		return p.disagreement(ctx, script, golden.Matches(stored, node), golden.Matches(stored, quick))
+	}
+	problem := diag.Diagnostic{Name: "golden", Position: diag.Position{File: script.File}}
+	if errors.Is(err, fs.ErrNotExist) {
+		problem.Message, problem.Fix = "this scenario has no golden", "run watch:golden, review "+name+", and commit it"
+		return nil, problem
+	} else if err != nil || golden.Matches(stored, node) {
+		return nil, err
+	}
+
+	recorded, err := golden.Decode(name, stored)
+	if err != nil {
+		return nil, err
+	}
+	difference := golden.Compare(recorded, node)
+	if difference == nil {
+		problem.File, problem.Message = name, "this golden holds the right run, but not the bytes that Caliber wrote"
+		problem.Fix = "run watch:golden, and keep formatters away from *" + golden.Suffix
+		return nil, problem
+	}
+	problem.Message = "Node and QuickJS agree, but both have moved from the golden by " + script.When(difference.Frame)
+	problem.Notes = append([]string{"golden ≠ now"}, difference.Details...)
+	problem.Fix = "if you meant this change, run watch:golden and review the diff"
+	return &replay.Mismatch{Scenario: script.File, Sides: [2]string{"golden", "now"}, Difference: *difference}, problem
+}
+
+func (p *Project) disagreement(ctx context.Context, script scenario.Script, nodeMatches, quickMatches bool) (*replay.Mismatch, error) {
+	node, nodeErr := p.onNode()
+	quick, quickErr := p.onQuickJS()
+	if err := errors.Join(nodeErr, quickErr); err != nil {
+		return nil, err
+	}
+	difference, err := replay.Diverge(ctx, node, quick, script)
+	if err != nil {
+		return nil, explain(p.bundle().Value(), err)
+	}
+	problem := diag.Diagnostic{
+		Name: "parity", Position: diag.Position{File: script.File},
+		Message: "the engines disagreed, but not when played again",
+		Fix:     "look for what depends on the engine: Math functions, locales, sort comparators, error messages, WeakRef",
+	}
+	if difference == nil {
+		return nil, problem
+	}
+	side := "neither engine matches the golden"
+	if nodeMatches {
+		side = "Node matches the golden"
+	} else if quickMatches {
+		side = "QuickJS matches the golden"
+	}
+	problem.Message = "the engines disagree, first at " + script.When(difference.Frame)
+	problem.Notes = slices.Concat([]string{"Node ≠ QuickJS"}, difference.Details, []string{side})
+	return &replay.Mismatch{Scenario: script.File, Sides: [2]string{node.Name, quick.Name}, Difference: *difference}, problem
+}

@@ -1,0 +1,38 @@
+package report
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/caliber/caliber/internal/diag"
+	"github.com/caliber/caliber/internal/fsx"
+)
+
+// Annotate repeats the diagnostics of the project in dir as workflow commands,
+// which GitHub Actions shows on the lines concerned. Elsewhere it does nothing.
+func Annotate(out io.Writer, dir string, list []diag.Diagnostic) {
+	if os.Getenv("GITHUB_ACTIONS") != "true" {
+		return
+	}
+	data := strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A")
+	property := strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A", ":", "%3A", ",", "%2C")
+	root, _ := filepath.Abs(dir) // on failure the paths stay relative to the project
+	for _, d := range list {
+		level := "error"
+		if d.Severity == diag.Warning {
+			level = "warning"
+		}
+		where := "title=" + property.Replace(strings.TrimSpace("Caliber "+d.Name))
+		if d.File != "" {
+			where += ",file=" + property.Replace(fsx.Rel(os.Getenv("GITHUB_WORKSPACE"), fsx.Abs(root, d.File)))
+		}
+		if d.Line > 0 {
+			where += fmt.Sprintf(",line=%d,col=%d", d.Line, max(d.Column, 1))
+		}
+		d.Position = diag.Position{}
+		fmt.Fprintf(out, "::%s %s::%s\n", level, where, data.Replace(d.Error()))
+	}
+}

@@ -1,0 +1,82 @@
+// Package report shows a run's results: on a terminal, and as files.
+package report
+
+import (
+	"encoding/json"
+	"runtime/debug"
+	"slices"
+	"time"
+
+	"github.com/caliber/caliber/internal/diag"
+	"github.com/caliber/caliber/internal/step"
+)
+
+// Report is the outcome of one target in one project.
+type Report struct {
+	Format     int           `json:"format"`
+	Caliber    string        `json:"caliber"`
+	Target     string        `json:"target"`
+	Status     step.Status   `json:"status"`
+	ExitStatus int           `json:"exitStatus"`
+	Duration   time.Duration `json:"durationNs"`
+	// Verdicts has one status for each group of steps that took part.
+	Verdicts map[step.Group]step.Status `json:"verdicts"`
+	Steps    []step.Result              `json:"steps"`
+	// Diagnostics belong to no step, such as a fault in the config.
+	Diagnostics []diag.Diagnostic `json:"diagnostics,omitempty"`
+}
+
+// New sums up the results of a run, and any error outside its steps.
+func New(target string, results []step.Result, err error, took time.Duration) *Report {
+	r := &Report{
+		Format: 1, Caliber: Version(), Target: target, Status: step.Passed, Duration: took,
+		Verdicts: map[step.Group]step.Status{}, Steps: append([]step.Result{}, results...), Diagnostics: diag.From(err),
+	}
+	rank := []step.Status{step.Passed, step.Skipped, step.Failed}
+	for _, result := range results {
+		if slices.Index(rank, result.Status) > slices.Index(rank, r.Verdicts[result.Group]) {
+			r.Verdicts[result.Group] = result.Status
+		}
+	}
+	r.ExitStatus = diag.ExitStatus(r.Findings())
+	if r.ExitStatus != 0 {
+		r.Status = step.Failed
+	} else if !slices.ContainsFunc(results, func(result step.Result) bool { return result.Status == step.Passed }) {
+		r.Status = step.Skipped
+	}
+	return r
+}
+
+// Findings returns every diagnostic once. Several steps may miss one tool.
+func (r *Report) Findings() []diag.Diagnostic {
+	all := slices.Clone(r.Diagnostics)
+	for _, result := range r.Steps {
+		all = append(all, result.Diagnostics...)
+	}
+	seen := map[string]bool{}
+	return slices.DeleteFunc(all, func(d diag.Diagnostic) bool {
+		text := string(d.Severity) + d.Error()
+		repeated := seen[text]
+		seen[text] = true
+		return repeated
+	})
+}
+
+// JSON returns report.json.
+func (r *Report) JSON() []byte {
+	data, _ := json.MarshalIndent(r, "", "  ") // it holds only plain values
+	return append(data, '\n')
+}
+
+// Version returns the version of Caliber in this program, which may be an app's
+// magefile.
+func Version() string {
+	if info, ok := debug.ReadBuildInfo(); ok {
+		for _, module := range append(info.Deps, &info.Main) {
+			if module.Path == "github.com/caliber/caliber" && module.Version != "" {
+				return module.Version
+			}
+		}
+	}
+	return "(devel)"
+}

@@ -1,0 +1,65 @@
+// Package scaffold sets a folder up as a Caliber project. It never replaces a
+// file.
+package scaffold
+
+import (
+	"bytes"
+	"errors"
+	"io/fs"
+	"os"
+
+	"github.com/caliber/caliber/internal/config"
+	"github.com/caliber/caliber/internal/fsx"
+	"github.com/caliber/caliber/internal/golden"
+	"github.com/caliber/caliber/templates"
+)
+
+// Scenario is where the starter scenario goes.
+const Scenario = "scenarios/first.toml"
+
+const (
+	usualEntry = "src/core/index.ts"
+	otherEntry = "src/watch-core/index.ts" // for an app whose src/core is something else
+)
+
+// Write adds what dir lacks to be a project, and returns the paths that it
+// wrote. A folder with a caliber.toml lacks nothing.
+func Write(dir string) (written []string, err error) {
+	if exists(dir, config.FileName) {
+		return nil, nil
+	}
+	entry := usualEntry
+	if source, err := os.ReadFile(fsx.Abs(dir, entry)); err == nil && !bytes.Contains(source, []byte("createCore")) {
+		entry = otherEntry
+	}
+	for _, file := range []struct {
+		name string
+		data []byte
+	}{
+		{entry, templates.Read("init/index.ts")},
+		{Scenario, templates.Read("init/first.toml")},
+		// Last, so that an interrupted init can be run again.
+		{config.FileName, bytes.Replace(templates.Read("init/caliber.toml"), []byte(usualEntry), []byte(entry), 1)},
+	} {
+		if exists(dir, file.name) {
+			continue
+		}
+		if err := fsx.WriteFile(fsx.Abs(dir, file.name), file.data, 0o644); err != nil {
+			return written, err
+		}
+		written = append(written, file.name)
+	}
+	return written, nil
+}
+
+// NeedsGolden reports whether dir holds the starter scenario, unedited and with
+// no golden yet.
+func NeedsGolden(dir string) bool {
+	data, _ := os.ReadFile(fsx.Abs(dir, Scenario))
+	return bytes.Equal(fsx.Text(data), templates.Read("init/first.toml")) && !exists(dir, golden.PathFor(Scenario))
+}
+
+func exists(dir, name string) bool {
+	_, err := os.Lstat(fsx.Abs(dir, name))
+	return !errors.Is(err, fs.ErrNotExist)
+}

@@ -1,0 +1,48 @@
+// Package testengine gives tests the real engine, fetched and compiled once for
+// all of them.
+package testengine
+
+import (
+	"os"
+	"testing"
+
+	"github.com/caliber/caliber/internal/host"
+	"github.com/caliber/caliber/internal/store"
+	"github.com/caliber/caliber/internal/testenv"
+	"github.com/caliber/caliber/internal/tool"
+	quickjs "github.com/caliber/caliber/vendor-quickjs"
+)
+
+// Sources returns the engine's verified sources.
+func Sources(t testing.TB) quickjs.Sources {
+	t.Helper()
+	from := []string{"pip", "upstream"}
+	if source := os.Getenv("CALIBER_QUICKJS_SOURCE"); source != "" {
+		from = []string{source}
+	}
+	sources, _, err := quickjs.Fetch(t.Context(), store.Store{Dir: testenv.Cache()}, testenv.Root(), from)
+	if err != nil {
+		testenv.Missing(t, "QuickJS ("+err.Error()+")")
+	}
+	return sources
+}
+
+// Builder builds with the machine's C compiler, into the tests' cache.
+func Builder(t testing.TB) host.Builder {
+	t.Helper()
+	cc, err := tool.CC()
+	if err != nil {
+		testenv.Missing(t, "a C compiler")
+	}
+	return host.Builder{Cache: store.Store{Dir: testenv.Cache()}, Engine: Sources(t), CC: cc}
+}
+
+// Runner returns pxrun, as watch:all builds it.
+func Runner(t testing.TB) tool.Tool {
+	t.Helper()
+	path, err := Builder(t).Runner(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	return tool.Tool{Path: path}
+}

@@ -1,0 +1,50 @@
+//go:build mage
+
+package main
+
+import (
+	"context"
+	"os"
+	"os/exec"
+	"path"
+	"strings"
+)
+
+// Test runs all of Caliber's tests.
+func Test(ctx context.Context) error {
+	return run(ctx, "go", "test", "-timeout=20m", "./...")
+}
+
+// Lint runs the linters and the type checker. The tests compile the C, with
+// warnings as errors.
+func Lint(ctx context.Context) error {
+	if err := run(ctx, "golangci-lint", "run"); err != nil {
+		return err
+	}
+	if err := run(ctx, "npx", "--no", "biome", "ci", "--error-on-warnings"); err != nil {
+		return err
+	}
+	// The examples' cores import the SDK that this emits.
+	if err := run(ctx, "go", "run", "./cmd/caliber", "-C", "examples/pet", "watch:bundle"); err != nil {
+		return err
+	}
+	configs, err := exec.CommandContext(ctx, "git", "ls-files", "*tsconfig*.json", ":!testdata", ":!*/testdata/*").Output()
+	if err != nil {
+		return err
+	}
+	for config := range strings.FieldsSeq(string(configs)) {
+		if path.Dir(config) == "examples/pet" && path.Base(config) == "tsconfig.json" {
+			continue // the phone app's, which needs Expo installed
+		}
+		if err := run(ctx, "npx", "--no", "--", "tsc", "-p", config); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func run(ctx context.Context, name string, args ...string) error {
+	cmd := exec.CommandContext(ctx, name, args...)
+	cmd.Stdout, cmd.Stderr = os.Stdout, os.Stderr
+	return cmd.Run()
+}

@@ -1,0 +1,55 @@
+package caliber
+
+import (
+	"context"
+
+	"github.com/magefile/mage/mg"
+
+	"github.com/caliber/caliber/internal/pipeline"
+)
+
+// Watch holds the targets that take a core to a watch.
+type Watch mg.Namespace
+
+// All runs every check, and emits the wiring.
+func (Watch) All(ctx context.Context, json, noCache *bool) error {
+	return inProjects(ctx, pipeline.WatchAll, json, noCache)
+}
+
+// Bundle makes the es2020 bundle, with the import guard.
+func (Watch) Bundle(ctx context.Context, json, noCache *bool) error {
+	return inProjects(ctx, pipeline.WatchBundle, json, noCache)
+}
+
+// Check makes the bundle, and applies every static rule.
+func (Watch) Check(ctx context.Context, json, noCache *bool) error {
+	return inProjects(ctx, pipeline.WatchCheck, json, noCache)
+}
+
+// Golden records the scenarios' goldens from Node.
+func (Watch) Golden(ctx context.Context, json, noCache *bool) error {
+	return inProjects(ctx, pipeline.WatchGolden, json, noCache)
+}
+
+// Parity replays the scenarios on every engine against the goldens.
+func (Watch) Parity(ctx context.Context, json, noCache *bool) error {
+	return inProjects(ctx, pipeline.WatchParity, json, noCache)
+}
+
+// Budget measures frame time, start-up and heap on QuickJS.
+func (Watch) Budget(ctx context.Context, json, noCache *bool) error {
+	return inProjects(ctx, pipeline.WatchBudget, json, noCache)
+}
+
+// Quickjs holds the targets for the engine's sources.
+type Quickjs mg.Namespace
+
+// Vendor puts the pinned engine sources in the project.
+func (Quickjs) Vendor(ctx context.Context, json, noCache *bool) error {
+	return inProjects(ctx, pipeline.QuickJSVendor, json, noCache)
+}
+
+// Verify checks the project's engine sources against the pin.
+func (Quickjs) Verify(ctx context.Context, json, noCache *bool) error {
+	return inProjects(ctx, pipeline.QuickJSVerify, json, noCache)
+}
