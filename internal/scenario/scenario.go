@@ -5,6 +5,7 @@ package scenario
 import (
 	"cmp"
 	"math"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -104,7 +105,8 @@ func (s *Scenario) checkInputs(f *tomlfile.File) {
 
 func (s *Scenario) checkClock(f *tomlfile.File) {
 	zone, err := time.LoadLocation(s.Timezone)
-	if err != nil || s.Timezone == "" || s.Timezone == "Local" {
+	// Go also loads other files in the zone folder, which Node would take for UTC.
+	if err != nil || s.Timezone == "Local" || s.Timezone == "" || !unicode.IsUpper(rune(s.Timezone[0])) || path.Clean(s.Timezone) != s.Timezone {
 		f.Problem(key{"timezone"}, `use an IANA name, such as "Asia/Seoul" or "UTC"`, "unknown time zone %q", s.Timezone)
 		return
 	}

@@ -1,0 +1,40 @@
+package scenario
+
+import (
+	"fmt"
+	"strconv"
+	"time"
+
+	"github.com/pelletier/go-toml/v2"
+)
+
+// At returns the start that is the given instant.
+func At(instant time.Time) Start { return Start{Time: instant} }
+
+// TOML returns a scenario file that Parse reads back as the same run.
+func (s *Scenario) TOML() []byte {
+	// The offset keeps an hour that the clocks repeat from being ambiguous.
+	start := s.Start.UTC()
+	if zone, err := time.LoadLocation(s.Timezone); err == nil {
+		if _, offset := start.In(zone).Zone(); offset%60 == 0 {
+			start = start.In(zone)
+		}
+	}
+	text := fmt.Appendf(nil, "seed = %d\ntimezone = %q\nstart = %s\nduration = %q\nstep = %q\n",
+		s.Seed, s.Timezone, start.Format("2006-01-02T15:04:05.999Z07:00"), s.Duration, s.Step)
+	for _, input := range s.Inputs {
+		text = fmt.Appendf(text, "\n[[input]]\nat = %q\n", input.At)
+		switch {
+		case input.Restart:
+			text = append(text, "restart = true\n"...)
+		case input.Skip > 0:
+			text = fmt.Appendf(text, "skip = %q\n", input.Skip)
+		case strconv.Quote(input.Press) == `"`+input.Press+`"`:
+			text = fmt.Appendf(text, "press = %q\n", input.Press)
+		default:
+			line, _ := toml.Marshal(map[string]string{"press": input.Press}) // a string always encodes
+			text = append(text, line...)
+		}
+	}
+	return text
+}
