@@ -3,7 +3,6 @@ package host
 import (
 	"context"
 	"fmt"
-	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
@@ -120,12 +119,3 @@ func (b Builder) identify(ctx context.Context) (string, error) {
 	return fmt.Sprintf("%q", []any{quickjs.Pin, version, digest, b.CC.Args, Flags, b.Extra, runtime.GOOS, runtime.GOARCH}), err
 }
 
-// Files returns the host's fixed C files, by name.
-func Files() map[string][]byte {
-	entries, _ := fs.ReadDir(templates.FS, "host")
-	files := map[string][]byte{}
-	for _, entry := range entries {
-		files[entry.Name()] = templates.Read("host/" + entry.Name())
-	}
-	return files
-}

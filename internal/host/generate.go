@@ -2,12 +2,26 @@ package host
 
 import (
 	"fmt"
+	"io/fs"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/caliber/caliber/templates"
 )
+
+// Files returns the C of the host that is the same for every project, by name.
+func Files() map[string][]byte {
+	files := map[string][]byte{
+		"pxdate.h": fmt.Appendf(nil, "static const char px_date_script[] =\n        %s;\n", cString(string(templates.Read("host/pxdate.js")))),
+	}
+	names, _ := fs.Glob(templates.FS, "host/*.[ch]") // the pattern is valid
+	for _, name := range names {
+		files[path.Base(name)] = templates.Read(name)
+	}
+	return files
+}
 
 // CoreC returns pxcore.c, which holds a core's bytecode and limits.
 func CoreC(bytecode []byte, limits Limits) []byte {

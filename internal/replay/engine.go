@@ -6,6 +6,7 @@ package replay
 import (
 	"bytes"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"os/exec"
@@ -23,9 +24,12 @@ import (
 
 // Engine is a JavaScript engine with a core ready to load.
 type Engine struct {
-	Name    string
-	Limits  host.Limits
+	Name   string
+	Limits host.Limits
+	// Command starts a process that reads events from standard input.
 	Command func(context.Context) *exec.Cmd
+	// once is set in place of Command for a shell that takes a single script.
+	once func(ctx context.Context, events string) (*exec.Cmd, error)
 }
 
 // patience is how long an engine may go without finishing a frame. pxhost
@@ -34,42 +38,59 @@ func (e Engine) patience() time.Duration {
 	return 3*time.Second + 2*time.Duration(e.Limits.CallLimitMs)*time.Millisecond
 }
 
+// memoryLimit stops a leak on an engine that has no limit of its own. V8 needs
+// more than QuickJS for the same objects.
+func (e Engine) memoryLimit() int { return 512<<20 + 4*e.Limits.HeapBytes }
+
 // Node returns the reference engine. It keeps its files in dir.
 func Node(node tool.Tool, dir string, code []byte, limits host.Limits) (Engine, error) {
-	paths, err := lay(dir, "core.js", code, "replay.cjs")
-	args := slices.Concat([]string{
-		// V8 needs more than QuickJS for the same objects; this only stops a leak.
-		"--max-old-space-size=" + strconv.Itoa(256+4*limits.HeapBytes>>20),
-		paths[2], paths[0], paths[1],
-	}, numbers(limits.Width, limits.Height))
-	return Engine{"Node", limits, func(ctx context.Context) *exec.Cmd {
+	core, coreErr := lay(dir, "core.js", code)
+	world, worldErr := lay(dir, "world.js", templates.Read("replay/world.js"))
+	loop, loopErr := lay(dir, "replay.cjs", templates.Read("replay/loop.js"), templates.Read("replay/node.js"))
+	e := Engine{Name: "Node", Limits: limits}
+	args := append([]string{"--max-old-space-size=" + strconv.Itoa(e.memoryLimit()>>21), loop, core, world}, numbers(limits.Width, limits.Height)...)
+	e.Command = func(ctx context.Context) *exec.Cmd {
 		cmd := node.Command(ctx, args...)
 		// A golden must not depend on what a shell preloads.
 		cmd.Env = slices.DeleteFunc(cmd.Env, func(entry string) bool { return strings.HasPrefix(entry, "NODE_OPTIONS=") })
 		return cmd
-	}}, err
+	}
+	return e, errors.Join(coreErr, worldErr, loopErr)
 }
 
 // QuickJS returns the engine that ships: bytecode on pxhost, in the given pxrun.
 // It keeps its files in dir.
 func QuickJS(pxrun tool.Tool, dir string, bytecode []byte, limits host.Limits) (Engine, error) {
-	paths, err := lay(dir, "core.qjsc", bytecode)
-	args := slices.Concat([]string{"replay"}, paths,
-		numbers(limits.Width, limits.Height, limits.HeapBytes, limits.StackBytes, limits.CallLimitMs))
-	return Engine{"QuickJS", limits, func(ctx context.Context) *exec.Cmd { return pxrun.Command(ctx, args...) }}, err
+	core, coreErr := lay(dir, "core.qjsc", bytecode)
+	world, worldErr := lay(dir, "world.js", templates.Read("replay/world.js"))
+	args := append([]string{"replay", core, world}, numbers(limits.Width, limits.Height, limits.HeapBytes, limits.StackBytes, limits.CallLimitMs)...)
+	command := func(ctx context.Context) *exec.Cmd { return pxrun.Command(ctx, args...) }
+	return Engine{Name: "QuickJS", Limits: limits, Command: command}, errors.Join(coreErr, worldErr)
 }
 
-// lay writes a core, world.js and any further templates, and returns their paths
-// in that order.
-func lay(dir, name string, core []byte, more ...string) ([]string, error) {
-	paths := []string{filepath.Join(dir, name)}
-	err := fsx.WriteFile(paths[0], core, 0o644)
-	for _, name := range append([]string{"world.js"}, more...) {
-		path := filepath.Join(dir, name)
-		paths = append(paths, path)
-		err = errors.Join(err, fsx.WriteFile(path, templates.Read("replay/"+name), 0o644))
-	}
-	return paths, err
+// Shell returns any other engine: a command that runs the file given as its
+// last argument. It keeps its files in dir, and plays one script at a time.
+func Shell(name string, shell tool.Tool, dir string, code []byte, limits host.Limits) Engine {
+	return Engine{Name: name, Limits: limits, once: func(ctx context.Context, events string) (*exec.Cmd, error) {
+		job, err := json.Marshal(map[string]any{
+			"world": string(templates.Read("replay/world.js")), "core": string(code), "events": events,
+			"width": limits.Width, "height": limits.Height,
+		})
+		if err != nil {
+			return nil, err
+		}
+		file, err := lay(dir, name+".shell.js", templates.Read("replay/loop.js"), templates.Read("replay/shell.js"), fmt.Appendf(nil, "playOnShell(%s);\n", job))
+		_, zone, _ := strings.Cut(events, "zone 0 ")
+		zone, _, _ = strings.Cut(zone, "\n")
+		cmd := shell.Command(ctx, file)
+		cmd.Env = append(cmd.Env, "TZ="+zone)
+		return cmd, err
+	}}
+}
+
+func lay(dir, name string, parts ...[]byte) (string, error) {
+	path := filepath.Join(dir, name)
+	return path, fsx.WriteFile(path, slices.Concat(parts...), 0o644)
 }
 
 func numbers(values ...int) (texts []string) {

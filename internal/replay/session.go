@@ -11,7 +11,6 @@ import (
 	"os/exec"
 	"strings"
 	"sync/atomic"
-	"time"
 
 	"github.com/caliber/caliber/internal/fsx"
 )
@@ -37,13 +36,22 @@ func (e Engine) Open(ctx context.Context) *Session { return &Session{engine: e, 
 
 // Play starts a script. Read the trace to its end, or close the session, before
 // the next.
-func (s *Session) Play(events string) *Trace { return s.Begin(events + "\x00") }
+func (s *Session) Play(events string) *Trace {
+	if s.engine.once == nil {
+		return s.Begin(events + "\x00")
+	}
+	s.Close()
+	t := newTrace(s)
+	t.err = s.start(func(ctx context.Context) (*exec.Cmd, error) { return s.engine.once(ctx, events) })
+	return t
+}
 
 // Begin starts a script that goes on, through Feed, until the session closes.
+// It is for Node and QuickJS.
 func (s *Session) Begin(events string) *Trace {
 	t := newTrace(s)
 	if s.cmd == nil {
-		t.err = s.start()
+		t.err = s.start(func(ctx context.Context) (*exec.Cmd, error) { return s.engine.Command(ctx), nil })
 	}
 	t.Feed(events)
 	return t
@@ -65,9 +73,13 @@ func Load(save string) string {
 // maxLine bounds a save or a scene.
 const maxLine = 64 << 20
 
-func (s *Session) start() error {
+func (s *Session) start(command func(context.Context) (*exec.Cmd, error)) error {
 	ctx, kill := context.WithCancelCause(s.ctx)
-	cmd := s.engine.Command(ctx)
+	cmd, err := command(ctx)
+	if err != nil {
+		kill(nil)
+		return err
+	}
 	s.stderr = &head{}
 	cmd.Stderr = s.stderr
 	input, inErr := cmd.StdinPipe()
@@ -81,7 +93,7 @@ func (s *Session) start() error {
 	s.lines = bufio.NewScanner(output)
 	s.lines.Buffer(make([]byte, 64<<10), maxLine)
 	s.lines.Split(splitLines)
-	go s.watch(ctx, kill)
+	go s.watch(ctx, cmd.Process.Pid, kill)
 	return nil
 }
 
@@ -91,27 +103,6 @@ func splitLines(data []byte, _ bool) (int, []byte, error) {
 		return end, data[:end], nil
 	}
 	return 0, nil, nil
-}
-
-// watch kills an engine that keeps us waiting for one frame. It counts ticks
-// and not time, so a laptop's sleep is no hang.
-func (s *Session) watch(ctx context.Context, kill context.CancelCauseFunc) {
-	const checks = 20
-	patience := s.engine.patience()
-	ticker := time.NewTicker(patience / checks)
-	defer ticker.Stop()
-	for last, stuck := int64(0), 0; stuck < checks; {
-		select {
-		case <-ctx.Done():
-			return
-		case <-ticker.C:
-		}
-		now := s.waiting.Load()
-		if stuck++; now != last || now%2 == 0 {
-			last, stuck = now, 0
-		}
-	}
-	kill(Thrown(fmt.Sprintf("interrupted: no frame finished in %s; look for an endless loop", patience)))
 }
 
 // died explains why the trace ended early.
@@ -127,7 +118,7 @@ func (s *Session) died() error {
 	case cause != nil:
 		return cause
 	case strings.Contains(stderr, "heap out of memory"):
-		return Thrown("out of memory")
+		return outOfMemory
 	}
 	return Thrown(fmt.Sprintf("the engine stopped (%v)\n%s", cmp.Or(exit, io.ErrUnexpectedEOF), stderr))
 }

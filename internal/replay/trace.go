@@ -45,6 +45,7 @@ type Stats struct {
 	P95Ms       float64   `json:"p95Ms"`
 	StartMs     float64   `json:"startMs"`
 	PeakHeap    int64     `json:"peakHeap"`
+	PeakStack   int64     `json:"peakStack"`
 	SliceFrames int64     `json:"sliceFrames"`
 	SliceMs     []float64 `json:"sliceMs"`
 }

@@ -4,6 +4,7 @@
 #include <string.h>
 #include <time.h>
 
+#include "pxdate.h"
 #include "pxengine.h"
 
 struct px_host {
@@ -130,8 +131,12 @@ static bool install_console(JSContext *js) {
     return ok;
 }
 
+static JSValue evaluate(JSContext *js, const char *script, const char *name) {
+    return JS_Eval(js, script, strlen(script), name, JS_EVAL_TYPE_GLOBAL | JS_EVAL_FLAG_STRICT);
+}
+
 static bool install_world(JSContext *js, const px_world *world) {
-    JSValue install = JS_Eval(js, world->script, strlen(world->script), "world.js", JS_EVAL_TYPE_GLOBAL);
+    JSValue install = evaluate(js, world->script, "world.js");
     JSValue argv[] = {JS_NewCFunction(js, js_virtual_now, "now", 0), JS_NewUint32(js, world->seed)};
     bool ok = !JS_IsException(install) && !JS_IsException(argv[0]) &&
               discard(js, JS_Call(js, install, JS_UNDEFINED, 2, argv));
@@ -167,7 +172,8 @@ static bool start(px_host *host, const px_core *core) {
     tzset();
 
     px_enter(engine);
-    bool loaded = install_console(js) && (!world || install_world(js, world)) && run_bytecode(js, core);
+    bool loaded = install_console(js) && discard(js, evaluate(js, px_date_script, "pxdate.js")) &&
+                  (!world || install_world(js, world)) && run_bytecode(js, core);
     if (px_leave(engine, loaded) < 0) return false;
 
     px_enter(engine);

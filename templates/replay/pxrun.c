@@ -9,6 +9,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <time.h>
 
 #include "pxreplay.h"
@@ -75,9 +76,10 @@ static void write_log(void *context, const char *line) {
     px_replay_line(context, "log", line);
 }
 
-static void write_stats(const px_replay_stats *stats) {
-    printf("done {\"meanMs\":%g,\"p95Ms\":%g,\"startMs\":%g,\"peakHeap\":%zu,\"sliceFrames\":%lld,\"sliceMs\":[",
-           stats->mean_ms, stats->p95_ms, stats->start_ms, stats->peak_heap, (long long)stats->slice_frames);
+static void write_stats(const px_replay_stats *stats, size_t peak_stack) {
+    printf("done {\"meanMs\":%g,\"p95Ms\":%g,\"startMs\":%g,\"peakHeap\":%zu,\"peakStack\":%zu,", stats->mean_ms,
+           stats->p95_ms, stats->start_ms, stats->peak_heap, peak_stack);
+    printf("\"sliceFrames\":%lld,\"sliceMs\":[", (long long)stats->slice_frames);
     for (int i = 0; i * stats->slice_frames < stats->frames; i++) printf("%s%.3g", i ? "," : "", stats->slice_ms[i]);
     puts("]}");
 }
@@ -97,19 +99,41 @@ static const char *more_events(void *context) {
     return batch && *batch ? batch : NULL;
 }
 
-static void *serve(void *argument) {
-    px_replay *replay = argument;
-    while ((replay->events = read_batch())) {
-        px_replay_stats stats;
-        char *error;
-        if (px_replay_run(replay, &stats, &error) < 0) {
-            px_replay_line(replay, "error", error ? error : "out of memory");
-            px_free(error);
-            break;
-        }
-        write_stats(&stats);
-    }
+typedef struct script {
+    const px_replay *replay;
+    px_replay_stats stats;
+    char *error;
+    int status;
+    uintptr_t stack_top;
+} script;
+
+static void *play(void *argument) {
+    script *s = argument;
+    s->stack_top = (uintptr_t)__builtin_frame_address(0);
+    s->status = px_replay_run(s->replay, &s->stats, &s->error);
     return NULL;
+}
+
+/* Plays a script on a thread of the same size as the apps', and returns how
+ * much of its stack was used: fresh pages are zero until they are touched. */
+__attribute__((no_sanitize("address"))) static size_t play_on_thread(script *s) {
+    const size_t guard = 64 * 1024, size = px_thread_stack_size(s->replay->core);
+    char *memory = mmap(NULL, guard + size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANON, -1, 0);
+    pthread_t thread;
+    pthread_attr_t attributes;
+    if (memory == MAP_FAILED || mprotect(memory, guard, PROT_NONE) != 0 || pthread_attr_init(&attributes) != 0 ||
+        pthread_attr_setstack(&attributes, memory + guard, size) != 0 ||
+        pthread_create(&thread, &attributes, play, s) != 0) {
+        die("pxrun: cannot start a thread");
+    }
+    pthread_join(thread, NULL);
+    pthread_attr_destroy(&attributes);
+
+    const uintptr_t *lowest = (const uintptr_t *)(memory + guard);
+    while (*lowest == 0) lowest++;
+    size_t used = s->stack_top - (uintptr_t)lowest;
+    munmap(memory, guard + size);
+    return used;
 }
 
 static int replay_scripts(char **argv) {
@@ -129,16 +153,16 @@ static int replay_scripts(char **argv) {
     static char buffer[65536];
     setvbuf(stdout, buffer, _IOFBF, sizeof buffer);
 
-    /* The core gets the same size of thread as in the apps. */
-    pthread_t thread;
-    pthread_attr_t attributes;
-    if (pthread_attr_init(&attributes) != 0 ||
-        pthread_attr_setstacksize(&attributes, px_thread_stack_size(&core)) != 0 ||
-        pthread_create(&thread, &attributes, serve, &replay) != 0) {
-        die("pxrun: cannot start a thread");
+    while ((replay.events = read_batch())) {
+        script s = {.replay = &replay};
+        size_t peak_stack = play_on_thread(&s);
+        if (s.status < 0) {
+            px_replay_line(&replay, "error", s.error ? s.error : "out of memory");
+            px_free(s.error);
+            break;
+        }
+        write_stats(&s.stats, peak_stack);
     }
-    pthread_join(thread, NULL);
-    pthread_attr_destroy(&attributes);
     free(world);
     free(bytecode);
     return 0;

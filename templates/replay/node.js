@@ -1,0 +1,55 @@
+// Runs loop.js on Node: many scripts in one process, each start in a fresh realm.
+//
+//   node replay.cjs core.js world.js WIDTH HEIGHT < events > trace
+(async () => {
+  const fs = require("node:fs");
+  const vm = require("node:vm");
+  const [corePath, worldPath, width, height] = process.argv.slice(2);
+
+  /** @type {string | undefined} */
+  let failure;
+  process.on("unhandledRejection", (reason) => {
+    failure ??= `unhandled rejection: ${describe(reason)}`;
+  });
+  process.on("uncaughtException", (thrown) => {
+    failure ??= describe(thrown);
+  });
+
+  /** @param {string} path @param {string} filename */
+  const compile = (path, filename) => new vm.Script(fs.readFileSync(path, "utf8"), { filename });
+  /** @type {import("node:vm").Script[] | undefined} */
+  let scripts;
+
+  /** @type {Shell} */
+  const shell = {
+    write: (text) => fs.writeFileSync(1, text),
+    settle: () =>
+      new Promise((resolve, reject) => setImmediate(() => (failure ? reject(failure) : resolve()))),
+    setZone(zone) {
+      process.env.TZ = zone;
+    },
+    // The realm has no process, timers or modules, as a watch has none.
+    load(console, now, seed) {
+      scripts ??= [compile(worldPath, "world.js"), compile(corePath, "core.js")];
+      const realm = vm.createContext(vm.constants?.DONT_CONTEXTIFY);
+      Object.assign(realm, { console, queueMicrotask, atob, btoa, DOMException });
+      scripts[0].runInContext(realm)(now, seed);
+      scripts[1].runInContext(realm);
+      return realm;
+    },
+  };
+
+  // Events arrive in batches, each ended by a NUL.
+  let input = "";
+  /** @type {ReturnType<typeof createPlayer> | undefined} */
+  let play;
+  for await (const chunk of process.stdin.setEncoding("utf8")) {
+    const batches = (input + chunk).split("\0");
+    input = batches.pop() ?? "";
+    for (const batch of batches) {
+      play ??= createPlayer(shell, Number(width), Number(height));
+      if (!(await play(batch))) process.exit();
+      if (batch === "") play = undefined;
+    }
+  }
+})();
