@@ -1,0 +1,3 @@
+import "watch/sdk/portable-math";
+
+export { createCore } from "./digests";
