@@ -88,7 +88,7 @@ func deriveConstants() []byte {
 		return quo(add(sub(cos(sqrt(z)), one), ldexp(z, -1)), mul(z, z))
 	}))
 	tuple("ASIN", "(asin x - x) / x³ in z = x², for z in 0..1/4.", chebyshev(13, 0, 0.25, oddExcess(asin)))
-	tuple("ATAN", "(atan x - x) / x³ in z = x², for z in 0..1/1024.", chebyshev(4, 0, 1.0/1024, oddExcess(atan)))
+	tuple("ATAN", "(atan x - x) / x³ in z = x², for z in 0..1/4096.", chebyshev(3, 0, 1.0/4096, oddExcess(atan)))
 	tuple("EXP", "(e^r - 1 - r) / r², for r in -0.011..0.0111.", chebyshev(5, -0.011, 0.0111, expExcess))
 	tuple("EXPM1", "(e^r - 1 - r) / r², for r in -1/8..1/8.", chebyshev(10, -0.125, 0.125, expExcess))
 	tuple("LOG", "(ln(1 + r) - r + r²/2) / r³, for r in -0.0056..0.0056.", chebyshev(6, -0.0056, 0.0056, func(r num) num {
@@ -96,7 +96,7 @@ func deriveConstants() []byte {
 		return quo(add(sub(log1p(r), r), ldexp(z, -1)), mul(z, r))
 	}))
 
-	table("ATAN", "atan(j/32), for j in 0..32.", 0, 32, full, func(j num) num { return atan(ldexp(j, -5)) })
+	table("ATAN", "atan(j/64), for j in 0..64.", 0, 64, full, func(j num) num { return atan(ldexp(j, -6)) })
 	table("EXP2", "2^(j/32), for j in 0..31.", 0, 31, full, func(j num) num { return exp(mul(ldexp(j, -5), ln2())) })
 	table("LOG", "ln(128/j), for j in 90..181, rounded like LN2_SHORT so that their sums are exact.", 90, 181, 36,
 		func(j num) num { return log(quo(of(128), j)) })

@@ -1,7 +1,7 @@
 import { ASIN, ATAN, ATAN_HI, ATAN_LO, HALF_PI } from "./constants";
 import { polynomial, rootError } from "./wide";
 
-const [A0, A1, A2, A3] = ATAN;
+const [A0, A1, A2] = ATAN;
 const [HALF_PI_HI, HALF_PI_LO] = HALF_PI;
 const PI_HI = 2 * HALF_PI_HI;
 const PI_LO = 2 * HALF_PI_LO;
@@ -24,13 +24,13 @@ export function atan2(y: number, x: number): number {
     t = x === Infinity && y === Infinity ? 1 : 0;
   }
 
-  // atan t = atan c + atan((t - c) / (1 + tc)), for c = j/32. With c below t the terms cannot cancel.
-  const j = (t * 32) | 0;
-  t = (t * 32 - j) / (32 + t * j);
+  // atan t = atan c + atan((t - c) / (1 + tc)), for c = j/64. With c below t the terms cannot cancel.
+  const j = (t * 64) | 0;
+  t = (t * 64 - j) / (64 + t * j);
   const z = t * t;
-  t = (ATAN_HI[j] as number) + (t + ((ATAN_LO[j] as number) + t * z * (A0 + z * (A1 + z * (A2 + z * A3)))));
+  t = (ATAN_HI[j] as number) + (t + ((ATAN_LO[j] as number) + t * z * (A0 + z * (A1 + z * A2))));
 
-  if (steep) t = HALF_PI_HI + (behind ? t : -t) + HALF_PI_LO;
+  if (steep) t = (behind ? HALF_PI_HI + t : HALF_PI_HI - t) + HALF_PI_LO;
   else if (behind) t = PI_HI - (t - PI_LO);
   return below ? -t : t;
 }
