@@ -2,6 +2,7 @@ package caliber
 
 import (
 	"context"
+	"time"
 
 	"github.com/magefile/mage/mg"
 
@@ -39,6 +40,11 @@ func (Watch) Parity(ctx context.Context, json, noCache *bool) error {
 // Budget measures frame time, start-up and heap on QuickJS.
 func (Watch) Budget(ctx context.Context, json, noCache *bool) error {
 	return inProjects(ctx, pipeline.WatchBudget, json, noCache)
+}
+
+// Explore searches random play for a disagreement between engines.
+func (Watch) Explore(ctx context.Context, seed, runs *int, time *time.Duration, json *bool) error {
+	return inProjects(ctx, pipeline.WatchExplore(seed, runs, time), json, nil)
 }
 
 // Quickjs holds the targets for the engine's sources.

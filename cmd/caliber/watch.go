@@ -1,6 +1,10 @@
 package main
 
-import "github.com/caliber/caliber/internal/pipeline"
+import (
+	"time"
+
+	"github.com/caliber/caliber/internal/pipeline"
+)
 
 func watchCommands() []command {
 	const check, engine = "Check the core", "Engine sources"
@@ -11,7 +15,16 @@ func watchCommands() []command {
 		{"watch:golden", check, "Record the scenarios' goldens from Node.", &plain{pipeline.WatchGolden}},
 		{"watch:parity", check, "Replay the scenarios on every engine against the goldens.", &plain{pipeline.WatchParity}},
 		{"watch:budget", check, "Measure frame time, start-up and heap on QuickJS.", &plain{pipeline.WatchBudget}},
+		{"watch:explore", check, "Search random play for a disagreement between engines.", &exploreArgs{}},
 		{"quickjs:vendor", engine, "Put the pinned engine sources in the project.", &plain{pipeline.QuickJSVendor}},
 		{"quickjs:verify", engine, "Check the project's engine sources against the pin.", &plain{pipeline.QuickJSVerify}},
 	}
 }
+
+type exploreArgs struct {
+	Seed *int           `placeholder:"1" help:"The same seed plays the same runs."`
+	Runs *int           `placeholder:"200" help:"Stop after this many runs."`
+	Time *time.Duration `placeholder:"1m" help:"Stop after this long."`
+}
+
+func (a *exploreArgs) target() pipeline.Target { return pipeline.WatchExplore(a.Seed, a.Runs, a.Time) }

@@ -23,15 +23,16 @@ const FileName = "caliber.toml"
 // Config is a project's settings, with the defaults filled in. Each doc tag is
 // the key's description for users.
 type Config struct {
-	Core    Core              `toml:"core" doc:"The TypeScript core."`
-	Screen  Screen            `toml:"screen" doc:"The watch's virtual screen."`
-	Host    Host              `toml:"host" doc:"The limits under which the core runs, here and on a watch."`
-	Budget  Budget            `toml:"budget" doc:"What the core may cost."`
-	QuickJS QuickJS           `toml:"quickjs" doc:"Where the engine's sources come from."`
-	Rules   Rules             `toml:"rules" doc:"The level of each static rule, and waivers."`
-	Targets map[string]Target `toml:"targets" doc:"The apps to emit, by folder name under watch/."`
-	Kernels map[string]Kernel `toml:"kernels" doc:"Go packages to compile to wasm and JavaScript."`
-	Twins   map[string]Twin   `toml:"twins" doc:"Pairs of wasm and native programs to compare."`
+	Core    Core                `toml:"core" doc:"The TypeScript core."`
+	Screen  Screen              `toml:"screen" doc:"The watch's virtual screen."`
+	Host    Host                `toml:"host" doc:"The limits under which the core runs, here and on a watch."`
+	Budget  Budget              `toml:"budget" doc:"What the core may cost."`
+	QuickJS QuickJS             `toml:"quickjs" doc:"Where the engine's sources come from."`
+	Engines map[string][]string `toml:"engines" doc:"More JavaScript shells for parity: a name, and the command that runs a file."`
+	Rules   Rules               `toml:"rules" doc:"The level of each static rule, and waivers."`
+	Targets map[string]Target   `toml:"targets" doc:"The apps to emit, by folder name under watch/."`
+	Kernels map[string]Kernel   `toml:"kernels" doc:"Go packages to compile to wasm and JavaScript."`
+	Twins   map[string]Twin     `toml:"twins" doc:"Pairs of wasm and native programs to compare."`
 
 	// Root is the real, absolute path of the folder that holds caliber.toml.
 	Root string `json:"-"`
@@ -149,6 +150,14 @@ func (c *Config) check() {
 	describesCore := c.File.Has(key{"core"}) || len(c.Targets) > 0
 	if !c.HasCore() && (describesCore || len(c.Kernels)+len(c.Twins) == 0) {
 		c.File.Problem(key{"core", "entry"}, `add entry = "src/core/index.ts" under [core]`, "core.entry is missing")
+	}
+	for name, command := range c.Engines {
+		at := key{"engines", name}
+		if name == "node" || name == "quickjs" || strings.Trim(name, "abcdefghijklmnopqrstuvwxyz0123456789-_") != "" {
+			c.File.Problem(at, "use lower-case letters and digits, other than node and quickjs", "%q cannot name an engine", name)
+		} else if len(command) == 0 {
+			c.File.Problem(at, `write it like bun = ["bun"]`, "%s has no command", at)
+		}
 	}
 	c.checkGlobs(key{"core", "allow"}, c.Core.Allow)
 	c.checkGlobs(key{"core", "deny"}, c.Core.Deny)

@@ -79,6 +79,8 @@ func explain(bundle *bundler.Bundle, err error) error {
 	d := sourceMap.Explain(string(thrown))
 	if strings.HasPrefix(d.Message, replay.UnknownColour) {
 		d.Name, d.Fix = "unknown-colour", "add the colour to the palette, or paint with one that is in it"
+	} else if strings.HasPrefix(d.Message, replay.TooClose) {
+		d.Name = "headroom"
 	}
 	if failure, ok := errors.AsType[*replay.Failure](err); ok {
 		d.File = cmp.Or(d.File, failure.Script.File)

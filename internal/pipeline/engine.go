@@ -55,15 +55,3 @@ func (p *Project) bytecode() *step.Of[[]byte] {
 		return bytecode, nil
 	})
 }
-
-// onNode returns Node with the project's core. The calling step must need the
-// bundle, and have p.node in its key.
-func (p *Project) onNode() (replay.Engine, error) {
-	return replay.Node(p.node.Tool, p.work("replay"), p.bundle().Value().Code, p.Limits())
-}
-
-// onQuickJS returns QuickJS with the project's core. The calling step must need
-// the engine and the bytecode.
-func (p *Project) onQuickJS() (replay.Engine, error) {
-	return replay.QuickJS(p.engine().Value(), p.work("replay"), p.bytecode().Value(), p.Limits())
-}

@@ -19,21 +19,25 @@ import (
 // parity compares each engine's replay with the golden. It publishes a
 // replay.Mismatch for each scenario that differs.
 func (p *Project) parity() *step.Of[none] {
-	scripts, node, quick := p.scenarios(), p.replayOnNode(), p.replayOnQuickJS()
+	scripts, players := p.scenarios(), p.players()
 	var goldens []string
 	s := step.Step{
-		Name: "parity", Group: step.Engine, Needs: needs(scripts.Step, node.Step, quick.Step),
+		Name: "parity", Group: step.Engine, Needs: needs(scripts.Step),
 		Key: func(context.Context) (_ any, err error) {
 			goldens, err = p.goldenFiles()
 			return goldens, err
 		},
+	}
+	var names []string
+	for _, player := range players {
+		s.Needs, names = append(s.Needs, player.results.Step), append(names, player.name)
 	}
 	return define(p, s, func(ctx context.Context, job *step.Job) (none, error) {
 		mismatches := []replay.Mismatch{}
 		passed := 0
 		for i, script := range scripts.Value() {
 			goldens = slices.DeleteFunc(goldens, func(name string) bool { return name == golden.PathFor(script.File) })
-			mismatch, err := p.compare(ctx, job, script, node.Value()[i].Recording, quick.Value()[i].Recording)
+			mismatch, err := p.compare(ctx, job, players, i, script)
 			if mismatch != nil {
 				mismatches = append(mismatches, *mismatch)
 			}
@@ -47,7 +51,7 @@ func (p *Project) parity() *step.Of[none] {
 				Message: "this golden has no scenario", Fix: "restore the scenario, or delete the golden",
 			})
 		}
-		job.Summary("Node and QuickJS match %d of %s", passed, count(len(scripts.Value()), "golden"))
+		job.Summary("%s match %d of %s", enumerate(names), passed, count(len(scripts.Value()), "golden"))
 		return none{}, job.Publish(mismatches)
 	})
 }
@@ -64,17 +68,34 @@ func (p *Project) goldenFiles() ([]string, error) {
 
 // compare judges one scenario. A disagreement between engines comes first,
 // since no golden could settle it.
-func (p *Project) compare(ctx context.Context, job *step.Job, script scenario.Script, node, quick replay.Recording) (*replay.Mismatch, error) {
+func (p *Project) compare(ctx context.Context, job *step.Job, players []player, i int, script scenario.Script) (*replay.Mismatch, error) {
 	name := golden.PathFor(script.File)
 	stored, err := job.ReadFile(p.Path(name), golden.MaxSize)
-	if !reflect.DeepEqual(node, quick) {
-		return p.disagreement(ctx, script, golden.Matches(stored, node), golden.Matches(stored, quick))
+	reference := players[0].results.Value()[i].Recording
+	for _, other := range players[1:] {
+		recording := other.results.Value()[i].Recording
+		if reflect.DeepEqual(reference, recording) {
+			continue
+		}
+		expected, expectedErr := players[0].open(ctx)
+		actual, actualErr := other.open(ctx)
+		if err := errors.Join(expectedErr, actualErr); err != nil {
+			return nil, err
+		}
+		side := "neither"
+		if golden.Matches(stored, reference) {
+			side = expected.Name
+		} else if golden.Matches(stored, recording) {
+			side = actual.Name
+		}
+		return p.disagreement(ctx, expected, actual, script, side+" matches the golden")
 	}
+
 	problem := diag.Diagnostic{Name: "golden", Position: diag.Position{File: script.File}}
 	if errors.Is(err, fs.ErrNotExist) {
 		problem.Message, problem.Fix = "this scenario has no golden", "run watch:golden, review "+name+", and commit it"
 		return nil, problem
-	} else if err != nil || golden.Matches(stored, node) {
+	} else if err != nil || golden.Matches(stored, reference) {
 		return nil, err
 	}
 
@@ -82,25 +103,21 @@ func (p *Project) compare(ctx context.Context, job *step.Job, script scenario.Sc
 	if err != nil {
 		return nil, err
 	}
-	difference := golden.Compare(recorded, node)
+	difference := golden.Compare(recorded, reference)
 	if difference == nil {
 		problem.File, problem.Message = name, "this golden holds the right run, but not the bytes that Caliber wrote"
 		problem.Fix = "run watch:golden, and keep formatters away from *" + golden.Suffix
 		return nil, problem
 	}
-	problem.Message = "Node and QuickJS agree, but both have moved from the golden by " + script.When(difference.Frame)
+	problem.Message = "the engines agree, but have moved from the golden by " + script.When(difference.Frame)
 	problem.Notes = append([]string{"golden ≠ now"}, difference.Details...)
 	problem.Fix = "if you meant this change, run watch:golden and review the diff"
 	return &replay.Mismatch{Scenario: script.File, Sides: [2]string{"golden", "now"}, Difference: *difference}, problem
 }
 
-func (p *Project) disagreement(ctx context.Context, script scenario.Script, nodeMatches, quickMatches bool) (*replay.Mismatch, error) {
-	node, nodeErr := p.onNode()
-	quick, quickErr := p.onQuickJS()
-	if err := errors.Join(nodeErr, quickErr); err != nil {
-		return nil, err
-	}
-	difference, err := replay.Diverge(ctx, node, quick, script)
+// disagreement finds where two engines part. Its error is never nil.
+func (p *Project) disagreement(ctx context.Context, expected, actual replay.Engine, script scenario.Script, notes ...string) (*replay.Mismatch, error) {
+	difference, err := replay.Diverge(ctx, expected, actual, script)
 	if err != nil {
 		return nil, explain(p.bundle().Value(), err)
 	}
@@ -112,13 +129,7 @@ func (p *Project) disagreement(ctx context.Context, script scenario.Script, node
 	if difference == nil {
 		return nil, problem
 	}
-	side := "neither engine matches the golden"
-	if nodeMatches {
-		side = "Node matches the golden"
-	} else if quickMatches {
-		side = "QuickJS matches the golden"
-	}
 	problem.Message = "the engines disagree, first at " + script.When(difference.Frame)
-	problem.Notes = slices.Concat([]string{"Node ≠ QuickJS"}, difference.Details, []string{side})
-	return &replay.Mismatch{Scenario: script.File, Sides: [2]string{node.Name, quick.Name}, Difference: *difference}, problem
+	problem.Notes = slices.Concat([]string{expected.Name + " ≠ " + actual.Name}, difference.Details, notes)
+	return &replay.Mismatch{Scenario: script.File, Sides: [2]string{expected.Name, actual.Name}, Difference: *difference}, problem
 }

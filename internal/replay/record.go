@@ -87,6 +87,9 @@ func (s *Session) Record(script scenario.Script) (Result, error) {
 			r.Checkpoints = append(r.Checkpoints, t.Checkpoint())
 		}
 	}
+	if t.err == nil {
+		t.err = t.Stats.headroom(s.engine.Limits)
+	}
 	if thrown, ok := errors.AsType[Thrown](t.err); ok {
 		return Result{}, &Failure{s.engine.Name, script, t.Frame, thrown, t.Logs}
 	} else if t.err != nil {

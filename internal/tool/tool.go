@@ -108,8 +108,11 @@ func (t Tool) ID(ctx context.Context) (string, error) {
 	changed, inode, _ := fsx.ChangeTime(info)
 	id := fmt.Sprint(target, t.Args, changed.UnixNano(), inode, info.Size())
 	if t.mayBeLauncher(target, info.Size()) {
-		version, err := t.Version(ctx)
-		return id + version, err
+		// Some shells have no such flag. How they refuse it serves as well.
+		ctx, cancel := context.WithTimeout(ctx, 10*time.Second)
+		defer cancel()
+		version, _ := t.Command(ctx, "--version").CombinedOutput()
+		id += string(version)
 	}
 	return id, nil
 }
