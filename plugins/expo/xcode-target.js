@@ -1,0 +1,230 @@
+// The watch app as objects in an Xcode project.
+const fs = require("node:fs");
+const path = require("node:path");
+const { quote, unquote, words } = require("./pbxproj");
+const { failure, root } = require("./project");
+
+/**
+ * @typedef {import("./pbxproj").Pbxproj} Pbxproj
+ * @typedef {import("./pbxproj").Ref} Ref
+ * @typedef {import("./project").Settings} Settings
+ * @typedef {{ name: string, type: string, phase?: "Sources" | "Resources" }} File
+ */
+
+const TARGET_NAME = "CaliberWatch";
+const APPLICATION = "com.apple.product-type.application";
+const PHASE = { buildActionMask: 2147483647, runOnlyForDeploymentPostprocessing: 0 };
+
+/** @type {Record<string, Omit<File, "name">>} */
+const KINDS = {
+  ".swift": { type: "sourcecode.swift", phase: "Sources" },
+  ".c": { type: "sourcecode.c.c", phase: "Sources" },
+  ".m": { type: "sourcecode.c.objc", phase: "Sources" },
+  ".h": { type: "sourcecode.c.h" },
+  ".plist": { type: "text.plist.xml" },
+  ".xcassets": { type: "folder.assetcatalog", phase: "Resources" },
+  ".xcprivacy": { type: "text.xml", phase: "Resources" },
+  ".xcstrings": { type: "text.json.xcstrings", phase: "Resources" },
+};
+
+/** These are copied into the app whole. */
+const RESOURCE_FOLDERS = ["Sprites", "Media"];
+
+/**
+ * The folder is read at each prebuild, so it can hold files of the user's own.
+ * @param {string} folder from the root
+ * @returns {File[]}
+ */
+function filesIn(folder) {
+  return fs
+    .readdirSync(path.join(root, folder))
+    .filter((entry) => !entry.startsWith("."))
+    .sort()
+    .flatMap((entry) => {
+      const name = `${folder}/${entry}`;
+      const kind = KINDS[path.extname(entry)];
+      if (kind) return [{ name, ...kind }];
+      if (!fs.statSync(path.join(root, name)).isDirectory()) return [];
+      return RESOURCE_FOLDERS.includes(entry)
+        ? [{ name, type: "folder", phase: "Resources" }]
+        : filesIn(name);
+    });
+}
+
+/**
+ * @param {Pbxproj} project
+ * @param {string | Ref} owner a target, or the project
+ * @returns {import("./pbxproj").Node[]}
+ */
+function configurationsOf(project, owner) {
+  const list = project.get(project.get(owner).buildConfigurationList);
+  return list.buildConfigurations.map((/** @type {Ref} */ ref) => project.get(ref));
+}
+
+/** @param {Pbxproj} project */
+function findPhone(project) {
+  /** @type {Ref[]} */
+  const targets = project.get(project.rootID).targets;
+  const apps = targets.filter(
+    (ref) => !project.isOurs(ref) && unquote(project.get(ref).productType).startsWith(APPLICATION),
+  );
+  const watch = apps.find((ref) =>
+    configurationsOf(project, ref).some(({ buildSettings }) => unquote(buildSettings.SDKROOT) === "watchos"),
+  );
+  if (watch) {
+    throw failure(
+      `the Xcode project already has the watch app ${unquote(project.get(watch).name)}, and a phone app can embed only one`,
+      "remove that target, or [targets.watchos] from caliber.toml",
+    );
+  }
+  if (!apps[0]) throw failure("the Xcode project has no phone app", "run a clean `expo prebuild`");
+  return apps[0];
+}
+
+/**
+ * @param {Pbxproj} project
+ * @param {Ref} phone
+ * @param {Settings} settings
+ */
+function putConfigurations(project, phone, { fixed, defaults, lists }) {
+  const comment = `Build configuration list for PBXNativeTarget "${TARGET_NAME}"`;
+  const list = project.put("XCConfigurationList", "", comment, {
+    buildConfigurations: [],
+    defaultConfigurationIsVisible: 0,
+    defaultConfigurationName: "Release",
+  });
+  for (const phones of configurationsOf(project, phone)) {
+    const name = unquote(phones.name);
+    const ref = project.put("XCBuildConfiguration", name, name, { buildSettings: {}, name });
+    project.link(list, "buildConfigurations", [ref]);
+
+    const { buildSettings } = project.get(ref);
+    for (const [key, value] of Object.entries(fixed)) buildSettings[key] = quote(value);
+    for (const [key, value] of Object.entries(defaults)) buildSettings[key] ??= quote(value);
+    for (const [key, ours] of Object.entries(lists)) {
+      // Ours go last, where they win over an -O0.
+      const theirs = words(buildSettings[key] ?? "$(inherited)").filter(
+        (word) => !ours.includes(unquote(word)),
+      );
+      buildSettings[key] = [...theirs, ...ours.map(quote)];
+    }
+    const team = phones.buildSettings.DEVELOPMENT_TEAM;
+    if (team) buildSettings.DEVELOPMENT_TEAM ??= team;
+  }
+  return list;
+}
+
+/**
+ * @param {Pbxproj} project
+ * @param {File[]} files
+ * @param {string} toRoot from ios/
+ * @returns {Ref[]} the build phases
+ */
+function putFiles(project, files, toRoot) {
+  const group = project.put("PBXGroup", "", TARGET_NAME, {
+    children: [],
+    name: TARGET_NAME,
+    sourceTree: "<group>",
+  });
+  project.link(project.get(project.rootID).mainGroup, "children", [group]);
+  // CocoaPods and other plugins expect a Frameworks phase, even an empty one.
+  const phases = Object.fromEntries(
+    ["Sources", "Frameworks", "Resources"].map((name) => [
+      name,
+      project.put(`PBX${name}BuildPhase`, "", name, { ...PHASE, files: [] }),
+    ]),
+  );
+  for (const { name, type, phase } of files) {
+    const base = path.basename(name);
+    const fileRef = project.put("PBXFileReference", name, base, {
+      lastKnownFileType: type,
+      name: base,
+      path: `${toRoot}/${name}`,
+      sourceTree: "SOURCE_ROOT",
+    });
+    project.link(group, "children", [fileRef]);
+    if (!phase) continue;
+    // The engine's warnings are not the app team's to fix.
+    const quiet = name.startsWith("vendor-quickjs/") ? { settings: { COMPILER_FLAGS: quote("-w") } } : {};
+    project.link(phases[phase], "files", [
+      project.put("PBXBuildFile", name, `${base} in ${phase}`, { fileRef, ...quiet }),
+    ]);
+  }
+  return Object.values(phases);
+}
+
+/**
+ * These two things are all that the phone's target gains.
+ * @param {Pbxproj} project
+ * @param {Ref} phone
+ * @param {Ref} target
+ * @param {Ref} product
+ */
+function embed(project, phone, target, product) {
+  const targetProxy = project.put("PBXContainerItemProxy", "", "PBXContainerItemProxy", {
+    containerPortal: { value: project.rootID, comment: "Project object" },
+    proxyType: 1,
+    remoteGlobalIDString: target.value,
+    remoteInfo: TARGET_NAME,
+  });
+  const dependency = project.put("PBXTargetDependency", "", "PBXTargetDependency", { target, targetProxy });
+  project.link(phone, "dependencies", [dependency]);
+
+  const name = "Embed Watch Content";
+  const phase = project.put("PBXCopyFilesBuildPhase", "", name, {
+    ...PHASE,
+    dstPath: "$(CONTENTS_FOLDER_PATH)/Watch",
+    dstSubfolderSpec: 16,
+    files: [],
+    name,
+  });
+  const copy = project.put("PBXBuildFile", "", `${product.comment} in ${name}`, {
+    fileRef: product,
+    settings: { ATTRIBUTES: ["RemoveHeadersOnCopy"] },
+  });
+  project.link(phase, "files", [copy]);
+
+  // Anywhere after a script phase, Xcode finds a cycle in the build.
+  /** @type {Ref[]} */
+  const phases = project.get(phone).buildPhases.filter((/** @type {Ref} */ ref) => ref.value !== phase.value);
+  const resources = phases.findIndex((ref) => project.get(ref).isa === "PBXResourcesBuildPhase");
+  phases.splice(resources + 1, 0, phase);
+  project.get(phone).buildPhases = phases;
+}
+
+/**
+ * Adds the target, or brings it up to date.
+ * @param {Pbxproj} project
+ * @param {import("./project").WatchOS} watch
+ * @param {Settings} settings
+ * @param {string} toRoot from ios/
+ */
+function putWatchTarget(project, watch, settings, toRoot) {
+  const phone = findPhone(project);
+  const sources = watch.sources.map((name) => ({ name, ...KINDS[".c"] }));
+  const phases = putFiles(project, [...filesIn(watch.folder), ...sources], toRoot);
+
+  const product = project.put("PBXFileReference", "", `${TARGET_NAME}.app`, {
+    explicitFileType: "wrapper.application",
+    includeInIndex: 0,
+    path: `${TARGET_NAME}.app`,
+    sourceTree: "BUILT_PRODUCTS_DIR",
+  });
+  project.link(project.get(project.rootID).productRefGroup, "children", [product]);
+
+  const target = project.put("PBXNativeTarget", "", TARGET_NAME, {
+    buildConfigurationList: putConfigurations(project, phone, settings),
+    buildPhases: [],
+    buildRules: [],
+    dependencies: [],
+    name: TARGET_NAME,
+    productName: TARGET_NAME,
+    productReference: product,
+    productType: APPLICATION,
+  });
+  project.link(target, "buildPhases", phases);
+  project.link(project.rootID, "targets", [target]);
+  embed(project, phone, target, product);
+}
+
+module.exports = { putWatchTarget, TARGET_NAME };

@@ -1,0 +1,16 @@
+// Package builtin lists the targets that come with Caliber.
+package builtin
+
+import (
+	"github.com/caliber/caliber/targets"
+	"github.com/caliber/caliber/targets/watchos"
+	"github.com/caliber/caliber/targets/wearos"
+)
+
+// All returns the targets by their names under [targets].
+func All() map[string]targets.Target {
+	return map[string]targets.Target{
+		"watchos": watchos.Target{},
+		"wearos":  wearos.Target{},
+	}
+}

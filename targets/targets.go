@@ -1,0 +1,69 @@
+// Package targets defines what a platform must provide to get a folder under
+// watch/, and renders folders of templates. Package builtin lists the platforms.
+package targets
+
+import (
+	"path"
+	"slices"
+
+	"github.com/caliber/caliber/internal/emit"
+	"github.com/caliber/caliber/internal/host"
+	quickjs "github.com/caliber/caliber/vendor-quickjs"
+)
+
+// Target is a platform that runs the core.
+type Target interface {
+	// Files returns the content of the target's folder.
+	Files(Project) ([]emit.File, error)
+	// Prebuild returns what the Expo plugin must know of the target, as a value
+	// that encodes to JSON, or nil.
+	Prebuild(Project) any
+}
+
+// Project is what a target is made from, and what its templates see. It holds
+// nothing of this machine, so a target's files are the same bytes everywhere.
+type Project struct {
+	Target        string // the folder's name
+	App           App
+	Width, Height int
+	Sprites       []Sprite
+	Vars          map[string]string
+	// Bytecode is the compiled core. The built-in targets get none, since they
+	// compile the copy in pxcore.c.
+	Bytecode []byte
+}
+
+// App is the app's identity, as far as it is known before a prebuild.
+type App struct {
+	Name    string `json:"name,omitempty"`
+	ID      string `json:"id,omitempty"`
+	Version string `json:"version,omitempty"`
+	Build   int    `json:"build,omitempty"`
+}
+
+// Dir returns the folder of the named target, from the top of the project.
+func Dir(name string) string { return "watch/" + name }
+
+// Root is the way from a target's folder to the top of the project.
+func (Project) Root() string { return "../.." }
+
+// Sources lists the C files that every app compiles, from the top of the project.
+func (Project) Sources() []string {
+	return slices.Concat(within(quickjs.Dir, quickjs.Units), within(host.Dir, host.Sources))
+}
+
+// IncludeDirs lists the folders of their headers, from the top of the project.
+func (Project) IncludeDirs() []string { return []string{host.Dir, quickjs.Dir} }
+
+// Flags lists the C flags with which the goldens were checked.
+func (Project) Flags() []string { return slices.Clone(host.Flags) }
+
+// Notice is for a generated file in which Caliber cannot place a comment.
+func (Project) Notice() string { return emit.Notice }
+
+func within(dir string, names []string) (paths []string) {
+	for _, name := range names {
+		paths = append(paths, path.Join(dir, name))
+	}
+	return paths
+}

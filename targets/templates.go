@@ -1,0 +1,155 @@
+package targets
+
+import (
+	"errors"
+	"io/fs"
+	"maps"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/caliber/caliber/internal/diag"
+	"github.com/caliber/caliber/internal/emit"
+	"github.com/caliber/caliber/internal/fsx"
+	"github.com/caliber/caliber/internal/suggest"
+	"github.com/caliber/caliber/internal/tomlfile"
+	"github.com/caliber/caliber/templates"
+)
+
+// ManifestName is the file that makes a folder of templates a target.
+const ManifestName = "target.toml"
+
+// templateSuffix marks a file that is filled in. Any other is copied.
+const templateSuffix = ".tmpl"
+
+// Manifest is a target.toml. Each doc tag is the key's description for users.
+type Manifest struct {
+	Starters []string          `toml:"starters" doc:"Globs of emitted files that are written once, and are then the user's."`
+	Sprites  string            `toml:"sprites" doc:"The folder that gets a copy of the sprites."`
+	Rename   map[string]string `toml:"rename" doc:"Where a file goes, if not to its own path. The new path is a template."`
+}
+
+// Templates is a target made of a folder of files and a manifest.
+type Templates struct {
+	Dir     string            // for messages
+	Content map[string][]byte // by path in Dir
+}
+
+// Embedded returns one of Caliber's own folders of templates.
+func Embedded(dir string) Templates {
+	t := Templates{Dir: "templates/" + dir, Content: map[string][]byte{}}
+	// Reading an embedded folder cannot fail.
+	_ = fs.WalkDir(templates.FS, dir, func(name string, entry fs.DirEntry, _ error) error {
+		if !entry.IsDir() {
+			t.Content[strings.TrimPrefix(name, dir+"/")] = templates.Read(name)
+		}
+		return nil
+	})
+	return t
+}
+
+// Prebuild implements Target.
+func (Templates) Prebuild(Project) any { return nil }
+
+// Files implements Target.
+func (t Templates) Files(p Project) ([]emit.File, error) {
+	var m Manifest
+	manifest, err := t.readManifest(&m)
+	if err != nil {
+		return nil, err
+	}
+
+	var files []emit.File
+	origins := map[string]string{}
+	for _, name := range slices.Sorted(maps.Keys(t.Content)) {
+		if name == ManifestName {
+			continue
+		}
+		to, isTemplate := strings.CutSuffix(name, templateSuffix)
+		if pattern, ok := m.Rename[name]; ok {
+			to = rename(manifest, name, pattern, p)
+		}
+		// On macOS and Windows, two names that differ in case are one file.
+		if other, taken := origins[strings.ToLower(to)]; taken {
+			manifest.Problem(tomlfile.Key{"rename", name}, "rename or remove one", "%s and %s would both become %s", other, name, to)
+		}
+		origins[strings.ToLower(to)] = name
+
+		data := t.Content[name]
+		if isTemplate {
+			if data, err = render(path.Join(t.Dir, name), fsx.Text(data), p); err != nil {
+				return nil, err
+			}
+		}
+		if slices.ContainsFunc(m.Starters, func(glob string) bool { return fsx.Match(glob, to) }) {
+			files = append(files, emit.File{Path: to, Data: data, Starter: true})
+		} else {
+			files = append(files, generated(to, data))
+		}
+	}
+
+	if m.Sprites != "" {
+		for _, sprite := range p.Sprites {
+			files = append(files, emit.File{Path: path.Join(m.Sprites, sprite.Name+".png"), Data: sprite.PNG})
+		}
+	}
+	return files, manifest.Err()
+}
+
+func (t Templates) readManifest(m *Manifest) (*tomlfile.File, error) {
+	name := path.Join(t.Dir, ManifestName)
+	text, ok := t.Content[ManifestName]
+	if !ok {
+		return nil, diag.Diagnostic{
+			Severity: diag.Fatal, Name: "target", Position: diag.Position{File: name}, Message: "this manifest is missing",
+			Fix: "create it, even if empty, or correct templates in caliber.toml",
+		}
+	}
+	file, err := tomlfile.Decode(name, text, m)
+	if err != nil {
+		return nil, err
+	}
+	for i, glob := range m.Starters {
+		if !doublestar.ValidatePattern(glob) {
+			file.Problem(tomlfile.Key{"starters", strconv.Itoa(i)}, `write it like "src/**"`, "%q is not a valid glob", glob)
+		}
+	}
+	if m.Sprites != "" {
+		checkInside(file, tomlfile.Key{"sprites"}, m.Sprites)
+	}
+	for _, from := range slices.Sorted(maps.Keys(m.Rename)) {
+		if _, ok := t.Content[from]; !ok {
+			file.Problem(tomlfile.Key{"rename", from}, suggest.Nearest(from, slices.Sorted(maps.Keys(t.Content))), "there is no file %s to rename", from)
+		}
+	}
+	return file, file.Err()
+}
+
+func rename(manifest *tomlfile.File, name, pattern string, p Project) string {
+	at := tomlfile.Key{"rename", name}
+	to, err := render(ManifestName, []byte(pattern), p)
+	if problem, ok := errors.AsType[diag.Diagnostic](err); ok {
+		manifest.Problem(at, problem.Fix, "%s", problem.Message)
+		return name
+	}
+	checkInside(manifest, at, string(to))
+	return string(to)
+}
+
+func checkInside(manifest *tomlfile.File, at tomlfile.Key, name string) {
+	if !fs.ValidPath(path.Clean(name)) || path.Clean(name) == "." || strings.ContainsAny(name, `\:`) {
+		manifest.Problem(at, "write a relative path, with forward slashes and no ..", "%q is outside the target's folder", name)
+	}
+}
+
+// generated adds the notice to text. A byte order mark would no longer be first,
+// so it goes.
+func generated(name string, data []byte) emit.File {
+	if !slices.Contains(data, 0) {
+		data = fsx.Text(data)
+	}
+	return emit.Generated(path.Clean(name), data)
+}

@@ -1,0 +1,43 @@
+// Caliber wrote this file once; it is yours to edit.
+import SwiftUI
+
+struct ContentView: View {
+    @ObservedObject var runner: CoreRunner
+    @Environment(\.scenePhase) private var scenePhase
+
+    var body: some View {
+        VStack(spacing: 4) {
+            if let message = runner.message {
+                ScrollView {
+                    Text(message).font(.footnote)
+                }
+            } else if let frame = runner.frame {
+                ScreenView(frame: frame)
+                buttons
+            } else {
+                ProgressView()
+            }
+        }
+        .onAppear { follow(scenePhase) }
+        .onChange(of: scenePhase) { phase in follow(phase) }
+    }
+
+    private var buttons: some View {
+        HStack(spacing: 4) {
+            ForEach(["A", "B", "C"], id: \.self) { name in
+                Button(name) { runner.press(name) }
+            }
+        }
+        .buttonStyle(.bordered)
+        .controlSize(.mini)
+    }
+
+    /// With the wrist down the app is still on screen, but inactive.
+    private func follow(_ phase: ScenePhase) {
+        if phase == .active {
+            runner.resume()
+        } else {
+            runner.pause()
+        }
+    }
+}

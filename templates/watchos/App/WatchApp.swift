@@ -1,0 +1,13 @@
+// Caliber wrote this file once; it is yours to edit.
+import SwiftUI
+
+@main
+struct WatchApp: App {
+    @StateObject private var runner = CoreRunner(haptic: Haptics.play)
+
+    var body: some Scene {
+        WindowGroup {
+            ContentView(runner: runner)
+        }
+    }
+}
