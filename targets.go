@@ -3,6 +3,8 @@ package caliber
 import (
 	"context"
 
+	"github.com/magefile/mage/mg"
+
 	"github.com/caliber/caliber/internal/pipeline"
 )
 
@@ -13,3 +15,9 @@ func Init(ctx context.Context) error { return once(ctx, pipeline.Init) }
 func (Watch) Wire(ctx context.Context, check, json, noCache *bool) error {
 	return inProjects(ctx, pipeline.WatchWire(isSet(check)), json, noCache)
 }
+
+// Target holds the targets that concern your own platforms.
+type Target mg.Namespace
+
+// New scaffolds a target of your own, which draws the core in a terminal.
+func (Target) New(ctx context.Context, name string) error { return once(ctx, pipeline.TargetNew(name)) }

@@ -7,6 +7,7 @@ func targetCommands() []command {
 	return []command{
 		{"init", apps, "Set up the current folder, empty or an Expo app.", &plain{pipeline.Init}},
 		{"watch:wire", apps, "Emit the SDK, the host and each target's wiring.", &wireArgs{}},
+		{"target:new", apps, "Scaffold a target of your own.", &newTargetArgs{}},
 	}
 }
 
@@ -15,3 +16,9 @@ type wireArgs struct {
 }
 
 func (a *wireArgs) target() pipeline.Target { return pipeline.WatchWire(a.Check) }
+
+type newTargetArgs struct {
+	Name string `arg:"" help:"The name of its folders, under targets/ and watch/."`
+}
+
+func (a *newTargetArgs) target() pipeline.Target { return pipeline.TargetNew(a.Name) }

@@ -3,6 +3,7 @@ package pipeline
 import (
 	"context"
 	"fmt"
+	"io"
 
 	"github.com/caliber/caliber/internal/scaffold"
 	"github.com/caliber/caliber/internal/scenario"
@@ -11,23 +12,45 @@ import (
 
 // Init sets the folder up so that watch:all passes next.
 func Init(ctx context.Context, o Options) int {
-	notes := o.Stdout
-	if o.JSON {
-		notes = o.Stderr
-	}
 	written, err := scaffold.Write(o.Dir)
 	for _, name := range written {
-		fmt.Fprintln(notes, "wrote", name)
+		fmt.Fprintln(o.notes(), "wrote", name)
 	}
 	if err != nil {
 		return finish(o, err)
 	}
-	if scaffold.NeedsGolden(o.Dir) {
-		isStarter := func(script scenario.Script) bool { return script.File == scaffold.Scenario }
-		if status := run(ctx, o, "init", withCore(func(p *Project) []*step.Step { return needs(p.goldens(isStarter).Step) })); status != 0 {
+
+	needsGolden, plugin := scaffold.NeedsGolden(o.Dir), scaffold.PlanPlugin(o.Dir)
+	if needsGolden || plugin != nil {
+		status := run(ctx, o, "init", withCore(func(p *Project) (steps []*step.Step) {
+			if needsGolden {
+				steps = append(steps, p.goldens(func(script scenario.Script) bool { return script.File == scaffold.Scenario }).Step)
+			}
+			if plugin != nil {
+				// Every Expo command fails while the config names a plugin that is missing.
+				steps = append(steps, p.wiring().Step)
+			}
+			return steps
+		}))
+		if status != 0 {
 			return status
 		}
 	}
-	fmt.Fprintln(notes, "this folder is set up; next, run watch:all")
+	if plugin != nil {
+		note, err := plugin.Apply()
+		if err != nil {
+			return finish(o, err)
+		}
+		fmt.Fprintln(o.notes(), note)
+	}
+	fmt.Fprintln(o.notes(), "this folder is set up; next, run watch:all")
 	return 0
+}
+
+// notes is where a target talks to the user, clear of a JSON report.
+func (o Options) notes() io.Writer {
+	if o.JSON {
+		return o.Stderr
+	}
+	return o.Stdout
 }

@@ -1,5 +1,5 @@
-// Package scaffold sets a folder up as a Caliber project. It never replaces a
-// file.
+// Package scaffold sets a folder up as a Caliber project, and adds targets to
+// one. It adds to files, and never replaces one.
 package scaffold
 
 import (

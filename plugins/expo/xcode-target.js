@@ -5,7 +5,7 @@ const { quote, unquote, words } = require("./pbxproj");
 const { failure, root } = require("./project");
 
 /**
- * @typedef {import("./pbxproj").Pbxproj} Pbxproj
+ * @typedef {InstanceType<typeof import("./pbxproj").Pbxproj>} Pbxproj
  * @typedef {import("./pbxproj").Ref} Ref
  * @typedef {import("./project").Settings} Settings
  * @typedef {{ name: string, type: string, phase?: "Sources" | "Resources" }} File
