@@ -70,12 +70,18 @@ func (b *build) judge(e edge, trees map[string]string) (d diag.Diagnostic, refus
 		return d, false // esbuild explains a missing entry
 	case e.to == "":
 		d.Message = fmt.Sprintf("%q is not one of the project's files, and a watch cannot load it at run time", name)
+		if packageName(name) != "" && !strings.Contains(name, ":") {
+			d.Notes = []string{"no installed package or alias has that name"}
+		}
 		d.Fix = keepOut
 	case b.matches(b.Deny, e.to):
 		d.Message = fmt.Sprintf("%s is denied by core.deny", e.to)
 		d.Fix = keepOut
 	case trees[tree] != "" && !b.matches(b.Allow, e.to):
 		glob := globEscaper.Replace(tree)
+		if before, name, _ := cutLast(glob, "/node_modules/"); inNodeModules(before) {
+			glob = "**/node_modules/" + name // pnpm's own path holds the version
+		}
 		if tree != e.to {
 			glob += "/**"
 		}

@@ -83,9 +83,9 @@ type foreign struct {
 // does.
 func (b *build) packageBehind(e edge) (foreign, bool) {
 	if before, after, found := cutLast("/"+e.to, "/node_modules/"); found {
-		return foreign{path.Join(strings.TrimPrefix(before, "/"), "node_modules", packageName(after)), "is a package in node_modules"}, true
+		return foreign{path.Join(strings.TrimPrefix(before, "/"), "node_modules", packageName(after)), "leads into a package in node_modules"}, true
 	}
-	if e.from == "" || e.specifier == "" || isPath(e.specifier) && !inNodeModules(e.specifier) {
+	if e.from == "" || e.to == "" || e.specifier == "" || isPath(e.specifier) && !inNodeModules(e.specifier) {
 		return foreign{}, false
 	}
 
@@ -97,7 +97,7 @@ func (b *build) packageBehind(e edge) (foreign, bool) {
 		}
 		return foreign{fsx.Rel(b.Root, tree), reason}, true
 	}
-	const linked = "is a workspace package, linked into node_modules"
+	const linked = "leads into a workspace package, linked into node_modules"
 	if isPath(e.specifier) {
 		return found(home, linked)
 	}
@@ -116,7 +116,7 @@ func (b *build) packageBehind(e edge) (foreign, bool) {
 	// What is left was mapped by a tsconfig or a package.json.
 	own := home == b.homeOf(from) || home == b.homeOf(filepath.Join(b.Root, "caliber.toml"))
 	if !own || home == "" && !isWithin(b.Root, to) {
-		return found(home, "is mapped to another package")
+		return found(home, "is an alias for another package")
 	}
 	if m := b.manifestIn(cmp.Or(home, b.Root)); cmp.Or(m.Dependencies[name], m.DevDependencies[name], m.PeerDependencies[name], m.OptionalDependencies[name]) != nil {
 		return foreign{e.to, "is a dependency in package.json, mapped to a local copy"}, true

@@ -47,7 +47,9 @@ func (s *shrinker) endSooner() {
 func (s *shrinker) dropInputs() {
 	for size := len(s.best.Inputs); size > 0; size /= 2 {
 		for from := 0; from < len(s.best.Inputs); {
-			if !s.try(func(run *scenario.Scenario) { run.Inputs = slices.Delete(run.Inputs, from, min(from+size, len(run.Inputs))) }) {
+			if !s.try(func(run *scenario.Scenario) {
+				run.Inputs = slices.Delete(run.Inputs, from, min(from+size, len(run.Inputs)))
+			}) {
 				from += size
 			}
 		}

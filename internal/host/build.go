@@ -118,4 +118,3 @@ func (b Builder) identify(ctx context.Context) (string, error) {
 	digest, err := fsx.DigestFile(b.CC.Path)
 	return fmt.Sprintf("%q", []any{quickjs.Pin, version, digest, b.CC.Args, Flags, b.Extra, runtime.GOOS, runtime.GOARCH}), err
 }
-

@@ -137,6 +137,9 @@ func show(value any) string {
 	if _, ok := value.(absent); ok {
 		return "absent"
 	}
-	text, _ := json.Marshal(value) // it came from JSON
-	return string(text)
+	var text strings.Builder
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(value) // it came from JSON
+	return strings.TrimSpace(text.String())
 }

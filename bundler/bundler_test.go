@@ -1,0 +1,121 @@
+package bundler
+
+import (
+	"bytes"
+	"flag"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"golang.org/x/tools/txtar"
+
+	"github.com/caliber/caliber/internal/fsx"
+)
+
+var update = flag.Bool("update", false, "rewrite what the cases in testdata want")
+
+type untracked struct{}
+
+func (untracked) ReadFile(path string, limit int64) ([]byte, error) { return fsx.ReadFile(path, limit) }
+func (untracked) TrackNames(string, []string)                       {}
+func (untracked) DoNotCache()                                       {}
+
+// unpack lays a case out under dir, with the project in app. Lines of its
+// comment may say "allow: GLOB", "deny: GLOB" and "link: NAME TARGET".
+func unpack(t *testing.T, dir string, archive *txtar.Archive, save func([]byte) []byte) Options {
+	t.Helper()
+	dir, _ = filepath.EvalSymlinks(dir)
+	options := Options{Root: filepath.Join(dir, "app"), Entry: "src/index.ts"}
+	for _, file := range archive.Files {
+		if err := fsx.WriteFile(filepath.Join(options.Root, file.Name), save(file.Data), 0o644); err != nil {
+			t.Fatal(err)
+		}
+	}
+	for line := range strings.Lines(string(archive.Comment)) {
+		switch fields := append(strings.Fields(line), ""); fields[0] {
+		case "allow:":
+			options.Allow = append(options.Allow, fields[1])
+		case "deny:":
+			options.Deny = append(options.Deny, fields[1])
+		case "link:":
+			name := filepath.Join(options.Root, fields[1])
+			os.MkdirAll(filepath.Dir(name), 0o777)
+			if err := os.Symlink(filepath.Join(options.Root, fields[2]), name); err != nil {
+				t.Fatal(err)
+			}
+		}
+	}
+	return options
+}
+
+func outcome(bundle *Bundle, err error) string {
+	if err != nil {
+		return err.Error() + "\n"
+	}
+	text := fmt.Sprintln("ok:", strings.Join(slices.Sorted(maps.Keys(bundle.Sources)), " "))
+	for _, warning := range bundle.Warnings {
+		text += fmt.Sprintln("warning:", warning)
+	}
+	return text
+}
+
+func TestCases(t *testing.T) {
+	names, _ := filepath.Glob("testdata/*.txtar")
+	for _, name := range names {
+		t.Run(strings.TrimSuffix(filepath.Base(name), ".txtar"), func(t *testing.T) {
+			archive, err := txtar.ParseFile(name)
+			if err != nil {
+				t.Fatal(err)
+			}
+			options := unpack(t, t.TempDir(), archive, bytes.Clone)
+			bundle, err := Build(options, untracked{})
+			got, want := outcome(bundle, err), &archive.Files[len(archive.Files)-1]
+			if *update {
+				want.Data = []byte(got)
+				os.WriteFile(name, txtar.Format(archive), 0o644)
+			} else if got != string(want.Data) {
+				t.Errorf("got:\n%swant:\n%s", got, want.Data)
+			}
+
+			// Each allow line that the guard suggests must do what it says.
+			for _, suggestion := range strings.Split(got, `allow = ["`)[1:] {
+				glob, _, _ := strings.Cut(suggestion, `"]`)
+				options.Allow = append(options.Allow, glob)
+				if again := outcome(Build(options, untracked{})); strings.Contains(again, `["`+glob) {
+					t.Errorf("allowing %s did not help:\n%s", glob, again)
+				}
+			}
+
+			// Another checkout, saved on Windows, gives the same bytes.
+			if err == nil {
+				elsewhere := filepath.Join(t.TempDir(), "내 폴더")
+				os.MkdirAll(elsewhere, 0o777)
+				other, err := Build(unpack(t, elsewhere, archive, func(data []byte) []byte {
+					return append([]byte("\ufeff"), bytes.ReplaceAll(data, []byte("\n"), []byte("\r\n"))...)
+				}), untracked{})
+				if err != nil || !bytes.Equal(slices.Concat(bundle.Code, bundle.Map, bundle.Meta), slices.Concat(other.Code, other.Map, other.Meta)) || !maps.Equal(bundle.Sources, other.Sources) {
+					t.Errorf("another checkout gives another bundle: %v", err)
+				}
+			}
+		})
+	}
+}
+
+func TestTargetIsES2020(t *testing.T) {
+	archive := txtar.Parse([]byte("-- src/index.ts --\nexport function createCore(a: any) { a.b ??= class { c = 1 } }\n"))
+	bundle, err := Build(unpack(t, t.TempDir(), archive, bytes.Clone), untracked{})
+	if err != nil || !bytes.HasPrefix(bundle.Code, []byte("var CaliberCore = (() => {")) || bytes.Contains(bundle.Code, []byte("??=")) || bytes.Contains(bundle.Code, []byte("c = 1")) {
+		t.Errorf("%v\n%s", err, bundle.Code)
+	}
+}
+
+func TestLegacyEncodingIsNamed(t *testing.T) {
+	archive := txtar.Parse([]byte("-- src/index.ts --\nexport const createCore = () => '\xc7\xd1'\n"))
+	if _, err := Build(unpack(t, t.TempDir(), archive, bytes.Clone), untracked{}); err == nil || !strings.Contains(err.Error(), "src/index.ts is not UTF-8") {
+		t.Errorf("got %v", err)
+	}
+}

@@ -1,0 +1,59 @@
+package host_test
+
+import (
+	"os/exec"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/caliber/caliber/internal/config"
+	"github.com/caliber/caliber/internal/host"
+	"github.com/caliber/caliber/internal/replay"
+	"github.com/caliber/caliber/internal/scenario"
+	"github.com/caliber/caliber/internal/testenv"
+	"github.com/caliber/caliber/internal/testenv/testengine"
+)
+
+func TestSelfTest(t *testing.T) {
+	testenv.Slow(t)
+	pxrun, limits := testengine.Runner(t), config.Default().Limits()
+	limits.Width, limits.Height = 8, 8
+	bytecode, err := replay.Compile(t.Context(), pxrun, []byte(core("", `save: () => "\\ \n" + new Date().getHours(), press: host.haptic`)))
+	if err != nil {
+		t.Fatal(err)
+	}
+	s, err := scenario.Parse("s.toml", []byte("duration = '1s'\ntimezone = 'Europe/Berlin'\ninput = [{at = '1ms', press = '먹이 \"??/\" \\1'}]"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	engine, _ := replay.QuickJS(pxrun, t.TempDir(), bytecode, limits)
+	results, err := engine.RecordAll(t.Context(), []scenario.Script{s.Script("s.toml")}, 1, func(int) {})
+	if err != nil {
+		t.Fatal(err)
+	}
+	hash, _ := strconv.ParseUint(results[0].Recording.Hash, 16, 64)
+	right, wrong := host.Golden{Name: "맞음", Events: s.Events(), Hash: hash}, host.Golden{Name: "wrong", Events: s.Events(), Hash: hash + 1}
+
+	for _, c := range []struct {
+		goldens    []host.Golden
+		budget     float64
+		hour, want string
+	}{
+		{[]host.Golden{right}, 1e3, "9", "ok   local hour: engine 9, platform 9\nok   golden 맞음: 30 frames\nok   frame time"},
+		{[]host.Golden{right}, 1e3, "10", "FAIL local hour: engine 9, platform 10"},
+		{[]host.Golden{wrong, right}, 1e3, "9", "FAIL golden wrong"},
+		{[]host.Golden{right}, 1e-9, "9", "FAIL frame time"},
+		{nil, 1e3, "9", "FAIL golden: none is recorded"},
+	} {
+		cmd := exec.Command(program(t, testengine.Builder(t), "selftest", map[string][]byte{
+			"pxselftest.c": host.Files()["pxselftest.c"],
+			"pxcore.c":     host.CoreC(bytecode, limits),
+			"pxgoldens.c":  host.GoldensC(c.goldens, c.budget, c.budget),
+		}), c.hour)
+		cmd.Env = []string{"TZ=Asia/Seoul"}
+		out, err := cmd.CombinedOutput()
+		if (err != nil) != strings.HasPrefix(c.want, "FAIL") || !strings.Contains(string(out), c.want) || !strings.HasSuffix(string(out), "TZ is Asia/Seoul\n") {
+			t.Errorf("%v, want %q in:\n%s", err, c.want, out)
+		}
+	}
+}

@@ -1,0 +1,189 @@
+package replay_test
+
+import (
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/caliber/caliber/internal/config"
+	"github.com/caliber/caliber/internal/host"
+	"github.com/caliber/caliber/internal/replay"
+	"github.com/caliber/caliber/internal/scenario"
+	"github.com/caliber/caliber/internal/testenv"
+	"github.com/caliber/caliber/internal/testenv/testengine"
+	"github.com/caliber/caliber/internal/tool"
+)
+
+func limits() host.Limits {
+	l := config.Default().Limits()
+	l.Width, l.Height, l.CallLimitMs = 5, 3, 500
+	return l
+}
+
+// core returns a core whose tick is the given code.
+func core(tick string) []byte {
+	return []byte(`"use strict"; let loads = 0; const early = [Math.random(), Date.now()];
+	var CaliberCore = { createCore(host) {
+		const state = JSON.parse(host.saved ?? '{"n":0}'), lcd = new Uint8Array(20).subarray(3, 18), scene = {};
+		const isQuickJS = typeof InternalError === "function";
+		state.loads = ++loads;
+		return { layers: [lcd], scene: () => scene, press: host.haptic, save: () => JSON.stringify(state),
+			tick(now, dt) { state.n++; ` + tick + ` } } } };`)
+}
+
+func onQuickJS(t *testing.T, pxrun tool.Tool, code []byte, limits host.Limits) replay.Engine {
+	t.Helper()
+	bytecode, err := replay.Compile(t.Context(), testengine.Runner(t), code)
+	if err != nil {
+		t.Fatal(err)
+	}
+	engine, err := replay.QuickJS(pxrun, t.TempDir(), bytecode, limits)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return engine
+}
+
+func engines(t *testing.T, code []byte) (node, quick replay.Engine) {
+	t.Helper()
+	node, err := replay.Node(tool.Tool{Path: testenv.Tool(t, "node")}, t.TempDir(), code, limits())
+	if err != nil {
+		t.Fatal(err)
+	}
+	return node, onQuickJS(t, testengine.Runner(t), code, limits())
+}
+
+func script(t *testing.T, text string) scenario.Script {
+	t.Helper()
+	s, err := scenario.Parse("s.toml", []byte(text))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return s.Script("s.toml")
+}
+
+func record(t *testing.T, engine replay.Engine, script scenario.Script) (replay.Result, error) {
+	session := engine.Open(t.Context())
+	defer session.Close()
+	return session.Record(script)
+}
+
+const eventful = `seed = 7
+timezone = "Asia/Seoul"
+start = 2026-09-24T09:00:00
+duration = "2s"
+step = "100ms"
+input = [{at = "0s", press = "위 \\n"}, {at = "1s", skip = "8h"}, {at = "1500ms", restart = true}]`
+
+func TestEveryEngineRecordsTheSame(t *testing.T) {
+	code := core(`lcd[state.n % 15] = state.n % 3; scene.text = "a\\\n\r🥚"; console.log({}, Symbol());
+		state.clocks = [now, dt, Date.now(), +new Date(), new Date().getHours(), performance.now(), Date() === new Date(now).toString()];
+		state.early = early; class Day extends Date {}; state.sub = new Day() instanceof Day && new Date().constructor === Date;
+		Promise.resolve().then(() => 1).then(() => { scene.late = state.n });`)
+	node, quick := engines(t, code)
+	s := script(t, eventful)
+	want, err := record(t, node, s)
+	if err != nil {
+		t.Fatal(err)
+	}
+	// The hash is part of the golden format: it may never change.
+	r := want.Recording
+	last := r.Checkpoints[len(r.Checkpoints)-1]
+	got := fmt.Sprintln(r.Hash, r.Save, r.Haptics, len(r.Checkpoints), last.Frame, string(last.Scene), last.Layers)
+	if want := `2842d69f1493bf82 {"n":20,"loads":1,"clocks":[1790236802000,100,1790236802000,1790236802000,17,500,true],` +
+		`"early":[0.15629516984336078,1790236801500],"sub":true} map[위 \n:1] 8 20 {"text":"a\\\n\r🥚","late":20} [[.#+.# +]]`; got != want+"\n" {
+		t.Errorf("got %s", got)
+	}
+
+	others := []replay.Engine{quick, replay.Shell("plain", tool.Tool{Path: testenv.Tool(t, "node")}, t.TempDir(), code, limits())}
+	for _, engine := range others {
+		// Twice in one session, as a worker plays scenarios.
+		results, err := engine.RecordAll(t.Context(), []scenario.Script{s, s}, 1, func(int) {})
+		if err != nil || !reflect.DeepEqual(results[0].Recording, r) || !reflect.DeepEqual(results[1].Recording, r) {
+			t.Errorf("%s: %v\n%+v", engine.Name, err, results)
+		}
+	}
+}
+
+func TestFaultsFailOnBothEngines(t *testing.T) {
+	for name, c := range map[string]struct {
+		fault, want string
+		slow        bool
+	}{
+		"throw":        {fault: `null.x`, want: "TypeError"},
+		"rejection":    {fault: `Promise.reject(new Error("lost"))`, want: "unhandled rejection: Error: lost"},
+		"recursion":    {fault: `(function f() { f() })()`, want: "Maximum call stack"},
+		"exit":         {fault: `process.exit(0)`, want: "process is not defined"},
+		"timer":        {fault: `setTimeout(() => {})`, want: "setTimeout is not defined"},
+		"colour 3":     {fault: `lcd[7] = 3`, want: "palette lacks, at pixel (2, 1) of layer 0"},
+		"colour 200":   {fault: `lcd[7] = 200`, want: "palette lacks"},
+		"short layer":  {fault: `this.layers.push(new Uint8Array(2))`, want: "layers[1] has 2 pixels, but the screen has 15"},
+		"plain array":  {fault: `this.layers[0] = Array(15).fill(0)`, want: "not a Uint8Array"},
+		"haptic flood": {fault: `for (;;) host.haptic("")`, want: "endless loop"},
+		"buffers":      {fault: `for (const all = []; ; ) all.push(new Uint8Array(1e6).fill(1))`, want: "out of memory", slow: true},
+		"objects":      {fault: `for (const all = []; ; ) all.push(Array(1e5).fill(1.5))`, want: "out of memory", slow: true},
+		"loop":         {fault: `for (;;);`, want: "interrupted", slow: true},
+		"log flood":    {fault: `for (;;) console.log("x")`, want: "interrupted", slow: true},
+	} {
+		t.Run(name, func(t *testing.T) {
+			if t.Parallel(); c.slow {
+				testenv.Slow(t)
+			}
+			node, quick := engines(t, core(`if (state.n === 3) { `+c.fault+` }`))
+			for _, engine := range []replay.Engine{node, quick} {
+				_, err := record(t, engine, script(t, eventful))
+				failure, ok := errors.AsType[*replay.Failure](err)
+				if !ok || !strings.Contains(err.Error(), c.want) || !c.slow && failure.Frame != 3 {
+					t.Errorf("%s: got %v, want %q at frame 3", engine.Name, err, c.want)
+				}
+			}
+		})
+	}
+}
+
+func TestAnEngineThatStopsEarlyIsNoPass(t *testing.T) {
+	for answer, want := range map[string]string{
+		`true`:                 "the engine stopped",
+		`echo "done {}"`:       "played 0 of the 20 frames",
+		`echo "row 99 1"`:      "not a trace",
+		`echo Welcome; cat $0`: "not a trace",
+	} {
+		engine := replay.Shell("fake", tool.Tool{Path: testenv.Tool(t, "sh"), Args: []string{"-c", answer}}, t.TempDir(), nil, limits())
+		if _, err := record(t, engine, script(t, eventful)); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v, want %q", answer, err, want)
+		}
+	}
+}
+
+func TestDivergeFindsTheFirstFrame(t *testing.T) {
+	for fault, want := range map[string]string{
+		`lcd[7] = lcd[8] = 1`:               "layer 0, pixel (2, 1): 0 ≠ 1, and 1 more",
+		`scene.menu = { open: true }`:       `scene.menu: absent ≠ {"open":true}`,
+		`host.haptic("buzz")`:               "haptics: [] ≠ [buzz]",
+		`state.pet.meals[1] += 1e-15`:       "save.pet.meals[1]: 2 ≠ 2.000000000000001",
+		`this.layers = [lcd, lcd.slice(0)]`: "number of layers: 1 ≠ 2",
+	} {
+		node, quick := engines(t, core(`state.pet ??= { meals: [1, 2] }; if (state.n === 6 && isQuickJS) { `+fault+` }`))
+		d, err := replay.Diverge(t.Context(), node, quick, script(t, eventful))
+		if err != nil || d == nil || d.Frame != 6 || !slices.Equal(d.Details, []string{want}) {
+			t.Errorf("%s: got %+v, %v", fault, d, err)
+		}
+	}
+}
+
+func TestFeedAndLoad(t *testing.T) {
+	node, quick := engines(t, core(`scene.state = state`))
+	for _, engine := range []replay.Engine{node, quick} {
+		session := engine.Open(t.Context())
+		defer session.Close()
+		trace := session.Begin(replay.Load("{\"n\":\n41,\"s\":\"\\\\n\"}") + "start 0 0\nticks 0 1 33\n")
+		trace.Next()
+		trace.Feed("ticks 33 1 33\n")
+		if !trace.Next() || trace.Scene != `{"state":{"n":43,"s":"\\n","loads":1}}` {
+			t.Errorf("%s: %s, %v", engine.Name, trace.Scene, trace.Err())
+		}
+	}
+}
