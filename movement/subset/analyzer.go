@@ -1,0 +1,46 @@
+package subset
+
+import (
+	"go/ast"
+	"go/types"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/analysis"
+)
+
+// Analyzer gives editors and go vet the refusals that the compiler would give.
+var Analyzer = &analysis.Analyzer{
+	Name: "kernel",
+	Doc: `report Go that a Caliber kernel may not use
+
+A kernel is compiled to wasm and JavaScript, and must behave there exactly as
+it does in Go. So it keeps to sized integers, bools, structs, arrays, slice
+parameters and constant tables. Tests and files marked //caliber:native are
+not checked. An imported package is checked when it is analyzed or compiled.`,
+	Run: run,
+}
+
+func run(pass *analysis.Pass) (any, error) {
+	files := slices.DeleteFunc(slices.Clone(pass.Files), func(file *ast.File) bool {
+		// go test's own main file is in the build cache, and has no suffix at all.
+		name := pass.Fset.File(file.Pos()).Name()
+		return Native(file) || strings.HasSuffix(name, "_test.go") || !strings.HasSuffix(name, ".go")
+	})
+	foreign := func(object types.Object) bool {
+		if object.Pkg() == nil || object.Pkg() == pass.Pkg {
+			return false
+		}
+		// Only the standard library, and a module that is never published, have no dot here.
+		host, _, _ := strings.Cut(object.Pkg().Path(), "/")
+		return strings.Contains(host, ".") || strings.HasPrefix(pass.Pkg.Path()+"/", host+"/")
+	}
+	_, refusals := compile(pass.TypesInfo, Package{pass.Pkg, files}, nil, foreign)
+	for _, r := range refusals {
+		if r.Fix != "" {
+			r.Message += ": " + r.Fix
+		}
+		pass.Report(analysis.Diagnostic{Pos: r.Pos, Message: r.Message})
+	}
+	return nil, nil
+}
