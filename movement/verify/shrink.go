@@ -1,0 +1,46 @@
+package verify
+
+import (
+	"slices"
+
+	"github.com/caliber/caliber/movement/ir"
+)
+
+// shrink returns the plainest call that it can find which still fails.
+func shrink(layout *ir.Type, c call, fails func(call) bool) call {
+	for {
+		simpler, found := simplify(layout, c, fails)
+		if !found {
+			return c
+		}
+		c = simpler
+	}
+}
+
+// simplify makes the first change that keeps the failure: fewer elements, or
+// else a number nearer to zero.
+func simplify(layout *ir.Type, c call, fails func(call) bool) (call, bool) {
+	lengths, numbers := slots(layout, c)
+	for _, s := range lengths {
+		length, size := int(c[s.at]), int(s.t.Elem.Words)
+		for cut := length; cut > 0; cut /= 2 {
+			for first := 0; first+cut <= length; first += cut {
+				shorter := slices.Delete(slices.Clone(c), s.at+1+first*size, s.at+1+(first+cut)*size)
+				if shorter[s.at] -= int32(cut); fails(shorter) {
+					return shorter, true
+				}
+			}
+		}
+	}
+	changed := false
+	for _, s := range numbers {
+		// Try zero, then half way there, then a quarter of the way, and so on.
+		for n, drop := s.t.Kind.Read(c[s.at:]), s.t.Kind.Read(c[s.at:]); drop != 0 && n != 0; drop /= 2 {
+			smaller := slices.Clone(c)
+			if s.t.Kind.Append(smaller[s.at:s.at], n-drop); fails(smaller) {
+				c, n, changed = smaller, n-drop, true
+			}
+		}
+	}
+	return c, changed
+}

@@ -1,0 +1,167 @@
+package verify
+
+import (
+	"bytes"
+	"errors"
+	"flag"
+	"fmt"
+	"os"
+	"path/filepath"
+	goruntime "runtime"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/caliber/caliber/internal/diag"
+	"github.com/caliber/caliber/internal/testenv"
+	"github.com/caliber/caliber/movement/kernel"
+)
+
+var seeds = flag.Int("programs", 2, "how many generated programs to compare with the Go compiler")
+
+func engine(t testing.TB) *kernel.Kernel {
+	testenv.Tool(t, "node")
+	k, err := kernel.Engine("movement")
+	if err != nil {
+		t.Fatal(err)
+	}
+	return k
+}
+
+func buildIn(t testing.TB, root, pattern string) *kernel.Kernel {
+	testenv.Tool(t, "node")
+	k, err := kernel.Build(t.Context(), "k", root, pattern, os.ReadFile, func(...string) {})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return k
+}
+
+func compile(t testing.TB, sources ...string) *kernel.Kernel {
+	root := t.TempDir()
+	files := map[string]string{"go.mod": "module game\ngo 1.24\n"}
+	for i, source := range sources {
+		files[fmt.Sprintf("k%d.go", i)] = source
+	}
+	for name, text := range files {
+		if err := os.WriteFile(filepath.Join(root, name), []byte(text), 0o644); err != nil {
+			t.Fatal(err)
+		}
+	}
+	return buildIn(t, root, ".")
+}
+
+func serve(t testing.TB, k *kernel.Kernel, via Via, input string) (string, error) {
+	var out bytes.Buffer
+	err := Serve(t.Context(), strings.NewReader(input), &out, via, func(string) (*kernel.Kernel, error) {
+		if k == nil {
+			return nil, errors.New("no such kernel")
+		}
+		return k, nil
+	})
+	return out.String(), err
+}
+
+func failure(t *testing.T, k *kernel.Kernel, o Options, want string) (notes []string) {
+	t.Helper()
+	_, err := Kernel(t.Context(), k, o)
+	if list := diag.From(err); diag.ExitStatus(list) != 1 || !strings.Contains(err.Error(), want) {
+		t.Fatalf("got %v, want a failure with %q", err, want)
+	}
+	return diag.From(err)[0].Notes
+}
+
+func TestEngineAgreesAndCollides(t *testing.T) {
+	r, err := Kernel(t.Context(), engine(t), Options{Cases: 10_000, Seed: 1})
+	if err != nil || r.Named != 6 || r.Edge < 1000 || r.Random != 10_000 || min(r.Boxes, r.Circles, r.Bound) < 0.1 {
+		t.Fatal(r, err)
+	}
+}
+
+func TestCorners(t *testing.T) {
+	root, _ := os.Getwd()
+	if r, err := Kernel(t.Context(), buildIn(t, root, "./testdata/corners"), Options{Cases: 20_000}); err != nil || r.Panics == 0 {
+		t.Fatal(r, err)
+	}
+}
+
+func TestGeneratedPrograms(t *testing.T) {
+	testenv.Slow(t)
+	for seed := range uint64(*seeds) {
+		source := program(seed, 40)
+		r, err := Kernel(t.Context(), compile(t, source), Options{Cases: 12_000, Seed: seed})
+		if err != nil {
+			t.Fatalf("seed %d: %v\n%s", seed, err, source)
+		}
+		if share := float64(r.Panics) / float64(r.Edge+r.Random); share < 0.05 || share > 0.7 {
+			t.Errorf("seed %d: %v, but both answers and panics must be common", seed, r)
+		}
+	}
+}
+
+func spoil(t *testing.T, text *string, old, replacement string) {
+	if !strings.Contains(*text, old) {
+		t.Fatalf("no %q to spoil", old)
+	}
+	*text = strings.Replace(*text, old, replacement, 1)
+}
+
+func TestWrongJSFailsANamedCase(t *testing.T) {
+	k := engine(t)
+	spoil(t, &k.JS.Module, "function root(n, guess) {", "function root(n, guess) { return n;")
+	failure(t, k, Options{}, `the case "plain move" must give 300 400`)
+}
+
+func TestRareMismatchIsShrunkAndReplays(t *testing.T) {
+	k := engine(t)
+	spoil(t, &k.JS.Module, "words[at + 2] = thousandths(circle[2]);", "words[at + 2] = thousandths(circle[2]) + (i === 2 && circles.length < 9);")
+	notes := failure(t, k, Options{Cases: 10_000}, "the builds of movement disagree")
+	request := strings.Join(notes[1:4], "\n")
+	if strings.TrimSpace(notes[2]) != "0" || !strings.HasPrefix(notes[3], "  3 0 0 0 0 0 0 ") {
+		t.Errorf("not shrunk:\n%s", request)
+	}
+	if out, err := serve(t, nil, Wasm, request); err != nil || "native: "+out != notes[4]+"\n" {
+		t.Errorf("replaying\n%v\ngave %q, %v", notes, out, err)
+	}
+}
+
+func TestFindingsInAUsersKernel(t *testing.T) {
+	testenv.Slow(t)
+	t.Run("wrong wasm", func(t *testing.T) {
+		const source = "package k\nfunc F(s []int32, n int64) bool { return len(s) > 1 && n > %d }"
+		k := compile(t, fmt.Sprintf(source, 123456))
+		k.Wasm = compile(t, fmt.Sprintf(source, 123457)).Wasm
+		notes := failure(t, k, Options{Cases: 50_000}, "k.F 2 0 0 123457\n  native: 1\n  wasm:   0\n  js:     1")
+		for via, want := range map[Via]string{Native: "1\n", Wasm: "0\n", JS: "1\n"} {
+			if out, err := serve(t, k, via, notes[1]); out != want || err != nil {
+				t.Errorf("%s: got %q, %v", via, out, err)
+			}
+		}
+	})
+	const lookUp = "package k\nvar t = [1]int32{1}\nfunc F() int32 { return t[0] }"
+	t.Run("native file changes a table", func(t *testing.T) {
+		failure(t, compile(t, lookUp, "//caliber:native\npackage k\nfunc init() { t[0] = 2 }"), Options{}, "native: 2")
+	})
+	t.Run("native file prints", func(t *testing.T) {
+		failure(t, compile(t, lookUp, "//caliber:native\npackage k\nimport \"os\"\nfunc init() { os.Stdout.WriteString(\"hello\") }"), Options{}, "wrote to its standard output")
+	})
+	t.Run("never answers", func(t *testing.T) {
+		failure(t, compile(t, "package k\nfunc F(s []int32) int32 { return s[99999] }"), Options{Cases: 100}, "k.F panicked on every case")
+	})
+	t.Run("hangs", func(t *testing.T) {
+		failure(t, compile(t, "package k\nfunc F(n int32) { for n == 2 {} }"), Options{Limit: time.Second}, "gave no answer within 1s\n  request:\n    k.F 2")
+	})
+}
+
+// BenchmarkMillion verifies a million cases of the engine.
+func BenchmarkMillion(b *testing.B) {
+	k := engine(b)
+	for b.Loop() {
+		if _, err := Kernel(b.Context(), k, Options{Cases: 1_000_000}); err != nil {
+			b.Fatal(err)
+		}
+	}
+	var memory goruntime.MemStats
+	goruntime.ReadMemStats(&memory)
+	b.ReportMetric(float64(memory.HeapSys)/(1<<20), "peak-heap-MiB")
+}
