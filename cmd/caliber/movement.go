@@ -1,3 +1,18 @@
 package main
 
-func movementCommands() []command { return nil }
+import "github.com/caliber/caliber/internal/pipeline"
+
+func movementCommands() []command {
+	const group = "Movement"
+	return []command{
+		{"movement:build", group, "Compile each kernel to wasm and JavaScript.", &plain{pipeline.MovementBuild}},
+		{"movement:verify", group, "Check that every build of each kernel and twin answers alike.", &plain{pipeline.MovementVerify}},
+		{"movement:step", group, "Answer line-protocol requests from standard input.", &stepArgs{}},
+	}
+}
+
+type stepArgs struct {
+	Via string `default:"native" help:"The build that answers: native, wasm or js."`
+}
+
+func (a *stepArgs) target() pipeline.Target { return pipeline.MovementStep(a.Via) }
