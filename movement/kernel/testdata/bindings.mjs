@@ -1,0 +1,64 @@
+// Uses the emitted modules as a program would, with WebAssembly and then without.
+import assert from "node:assert/strict";
+import { pathToFileURL } from "node:url";
+
+function useKernel(game) {
+  const unit = { hp: 1, seen: [true, false], score: 2n ** 64n - 1n, name: "kept" };
+  assert.deepEqual(game.heal([unit], 4), [5n, 1]);
+  assert.deepEqual(unit, { hp: 5, seen: [true, false], score: 2n ** 64n - 1n, name: "kept" });
+  assert.deepEqual([game.hurt(unit).hp, unit.hp], [4, 5], "a struct is passed by value");
+  assert.equal(game.sum(new Int32Array(100_000).fill(2 ** 30)), 100_000n << 30n);
+  assert.equal(game.quotient(-(2 ** 31), -1), -(2 ** 31));
+  assert.equal(game.shift(1, 63), 1n << 63n);
+  assert.equal(game.shift(1n, 64), 0n);
+
+  assert.throws(() => game.quotient(1, 0), /Quotient panicked: integer divide by zero/);
+  assert.throws(() => game.at([1], 2n ** 32n), /At panicked: index out of range/);
+  assert.throws(() => game.shift(1n, -1), /negative shift amount/);
+  assert.throws(() => game.check(false), /<\/script> is "only" text/);
+  assert.equal(game.check(true), undefined);
+
+  for (const bad of [1.5, Number.NaN, 2 ** 31, "1", undefined, 1n]) {
+    assert.throws(() => game.quotient(bad, 1), /quotient: a must be a whole number that fits int32/);
+  }
+  assert.throws(() => game.shift(-1n, 0), /a must be a bigint that fits uint64/);
+  assert.throws(
+    () => game.heal([{ ...unit, seen: [true, 0] }], 1),
+    /units\[0\]\.seen\[1\] must be a boolean/,
+  );
+  assert.throws(() => game.heal([{ ...unit, seen: [] }], 1), /seen must have 2 elements/);
+}
+
+function useEngine(MoveEngine) {
+  const move = { px: 0.5, pz: 0, mode: 1, mx: 3, mz: 4, step: 1 };
+  assert.deepEqual(MoveEngine.step({ ...move, boxes: [[1, -5, 2, 5]] }), { nx: 0.6, nz: 0.8 });
+  const crowd = Array.from({ length: 16383 }, () => [-9, -9, -8, -8]);
+  assert.equal(MoveEngine.step({ ...move, boxes: [...crowd, Float32Array.of(1, -5, 2, 5)] }).nx, 0.6);
+
+  const refuses = (change, message) => assert.throws(() => MoveEngine.step({ ...move, ...change }), message);
+  for (const bad of [Number.NaN, Number.POSITIVE_INFINITY, 4001, 2 ** 32 / 1000, "1", undefined, null]) {
+    refuses({ px: bad }, /px and pz must be numbers within ±4000 units/);
+    refuses({ circles: [[0, 0, bad]] }, /circles\[0\] must be/);
+  }
+  refuses({ azim: Number.NaN }, /azim must be/);
+  refuses({ mode: undefined }, /mode must be/);
+  refuses({ step: -1 }, /step must be/);
+  refuses({ boxes: [1, -5, 2, 5] }, /boxes\[0\] must be/);
+  refuses({ boxes: [crowd[0], [0, 0, 1]] }, /boxes\[1\] must be/);
+  refuses({ boxes: [...crowd, ...crowd] }, /at most 16384/);
+  refuses({ circles: {} }, /must be arrays/);
+}
+
+for (const wasm of [true, false]) {
+  if (!wasm) delete globalThis.WebAssembly;
+  for (const [file, name, use] of [
+    ["my-game.mjs", "MyGameKernel", useKernel],
+    ["movement.mjs", "MoveEngine", useEngine],
+  ]) {
+    const api = (await import(`${pathToFileURL(process.argv[2])}/${file}?${wasm}`))[name];
+    assert.equal(await api.ready, wasm);
+    assert.equal(api.wasmReady(), wasm);
+    assert.equal(api.wasmError()?.message, wasm ? undefined : "this engine has no WebAssembly");
+    use(api);
+  }
+}
