@@ -1,3 +1,26 @@
 package main
 
-func releaseCommands() []command { return nil }
+import "github.com/caliber/caliber/internal/pipeline"
+
+func releaseCommands() []command {
+	const group = "Release"
+	return []command{
+		{"release:keygen", group, "Write a key pair to $CALIBER_SIGNING_KEY and $CALIBER_PUBLIC_KEY.", &plain{pipeline.ReleaseKeygen}},
+		{"release:build", group, "Run every check afresh, and sign the artifacts in .caliber/release.", &plain{pipeline.ReleaseBuild}},
+		{"release:verify", group, "Check a release against $CALIBER_PUBLIC_KEY.", &releaseVerifyArgs{}},
+		{"release:trace", group, "Map a stack trace from a release to TypeScript positions.", &releaseTraceArgs{}},
+	}
+}
+
+type releaseVerifyArgs struct {
+	Release string `arg:"" name:"dir" help:"The release's folder."`
+}
+
+func (a *releaseVerifyArgs) target() pipeline.Target { return pipeline.ReleaseVerify(a.Release) }
+
+type releaseTraceArgs struct {
+	Release string `arg:"" name:"dir" help:"The folder of the release that crashed."`
+	File    string `arg:"" optional:"" help:"The crash report. By default, standard input."`
+}
+
+func (a *releaseTraceArgs) target() pipeline.Target { return pipeline.ReleaseTrace(a.Release, a.File) }

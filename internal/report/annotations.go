@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"os"
@@ -19,7 +20,7 @@ func Annotate(out io.Writer, dir string, list []diag.Diagnostic) {
 	}
 	data := strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A")
 	property := strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A", ":", "%3A", ",", "%2C")
-	root, _ := filepath.Abs(dir) // on failure the paths stay relative to the project
+	project := fsx.Rel(realPath(cmp.Or(os.Getenv("GITHUB_WORKSPACE"), dir)), realPath(dir))
 	for _, d := range list {
 		level := "error"
 		if d.Severity == diag.Warning {
@@ -27,7 +28,7 @@ func Annotate(out io.Writer, dir string, list []diag.Diagnostic) {
 		}
 		where := "title=" + property.Replace(strings.TrimSpace("Caliber "+d.Name))
 		if d.File != "" {
-			where += ",file=" + property.Replace(fsx.Rel(os.Getenv("GITHUB_WORKSPACE"), fsx.Abs(root, d.File)))
+			where += ",file=" + property.Replace(filepath.ToSlash(fsx.Abs(project, d.File)))
 		}
 		if d.Line > 0 {
 			where += fmt.Sprintf(",line=%d,col=%d", d.Line, max(d.Column, 1))
@@ -35,4 +36,12 @@ func Annotate(out io.Writer, dir string, list []diag.Diagnostic) {
 		d.Position = diag.Position{}
 		fmt.Fprintf(out, "::%s %s::%s\n", level, where, data.Replace(d.Error()))
 	}
+}
+
+// realPath makes two spellings of one folder comparable. A self-hosted runner's
+// workspace is often behind a link.
+func realPath(dir string) string {
+	dir, _ = filepath.Abs(dir) // without a current folder, no run gets this far
+	resolved, _ := filepath.EvalSymlinks(dir)
+	return cmp.Or(resolved, dir)
 }

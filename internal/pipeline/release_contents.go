@@ -1,0 +1,198 @@
+package pipeline
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"path"
+	"path/filepath"
+	"runtime"
+	"runtime/debug"
+	"slices"
+	"strings"
+
+	"github.com/caliber/caliber/internal/config"
+	"github.com/caliber/caliber/internal/diag"
+	"github.com/caliber/caliber/internal/emit"
+	"github.com/caliber/caliber/internal/fsx"
+	"github.com/caliber/caliber/internal/host"
+	"github.com/caliber/caliber/internal/release"
+	"github.com/caliber/caliber/internal/report"
+	"github.com/caliber/caliber/internal/step"
+	"github.com/caliber/caliber/internal/store"
+	"github.com/caliber/caliber/plugins"
+	"github.com/caliber/caliber/targets"
+	quickjs "github.com/caliber/caliber/vendor-quickjs"
+)
+
+// A packer gathers a release from a project whose checks have passed.
+type packer struct {
+	*Project
+	release.Contents
+	checkout release.Checkout
+	checked  map[string]string // what the checks read and wrote: digests by path in the project
+	changed  []string          // those of the paths that have moved on since
+}
+
+func (p *Project) releaseContents(ctx context.Context, job *step.Job, audit *step.Audit) (release.Contents, error) {
+	pack := &packer{Project: p, checked: map[string]string{}, Contents: release.Contents{
+		Components: []release.Component{release.Caliber(report.Version())},
+		Archives:   map[string]release.Tree{},
+		Tools:      map[string]string{"caliber": report.Version(), "caliber-go": runtime.Version()},
+		Inputs:     map[string]string{},
+		Checks:     audit.Wait(),
+	}}
+	var err error
+	if pack.checkout, err = release.OpenCheckout(ctx, p.Root, config.FileName); err != nil {
+		return release.Contents{}, err
+	}
+	// Git is asked first. If the files then prove unchanged, its answer is about
+	// the ones that were checked.
+	if pack.Source, err = pack.checkout.Source(ctx); err != nil {
+		return release.Contents{}, err
+	}
+	pack.recall(audit)
+	for _, add := range []func(context.Context) error{pack.unchanged, pack.addCore, pack.addTargets, pack.addProject, pack.unchanged} {
+		if err := add(ctx); err != nil {
+			return release.Contents{}, err
+		}
+	}
+	for _, c := range pack.Components {
+		if c.Notice == "" {
+			job.Report(diag.Diagnostic{
+				Severity: diag.Warning, Name: "release", Message: c.Name + " has no licence file, so " + release.NoticesFile + " lacks its terms",
+				Fix: "find out under which terms you may ship it",
+			})
+		}
+	}
+	return pack.Contents, nil
+}
+
+func (p *packer) recall(audit *step.Audit) {
+	digests, changed := audit.Files()
+	for name, digest := range digests {
+		p.checked[fsx.Rel(p.Root, name)] = digest
+	}
+	for _, name := range changed {
+		p.changed = append(p.changed, fsx.Rel(p.Root, name))
+	}
+	if now, err := config.Load(p.Root); err != nil || now.Digest != p.Digest {
+		p.changed = append(p.changed, config.FileName)
+	}
+}
+
+func (p *packer) unchanged(context.Context) error {
+	var list []diag.Diagnostic
+	for _, name := range p.changed {
+		list = append(list, diag.Diagnostic{
+			Name: "release", Position: diag.Position{File: name},
+			Message: "this file changed after a check had used it, so nothing is signed", Fix: "build again, and let nothing else write to the project meanwhile",
+		})
+	}
+	return diag.Join(list)
+}
+
+// read takes files into memory, and holds those that a check used to the bytes
+// that it saw. From here on the disk cannot change what is signed.
+func (p *packer) read(names []string) (release.Tree, error) {
+	tree, err := p.checkout.Read(slices.DeleteFunc(names, func(name string) bool { return path.Base(name) == emit.LedgerName }))
+	for name, file := range tree {
+		p.Inputs[name] = fsx.Digest(file.Data)
+		if digest, ok := p.checked[name]; ok && digest != p.Inputs[name] {
+			p.changed = append(p.changed, name)
+		}
+	}
+	return tree, err
+}
+
+// generated returns the files that the checks put in the folders. A stray file
+// beside them was not checked, and stays out.
+func (p *packer) generated(dirs ...string) (names []string) {
+	for name := range p.checked {
+		if slices.ContainsFunc(dirs, func(dir string) bool { return strings.HasPrefix(name, dir+"/") }) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+func (p *packer) addCore(ctx context.Context) error {
+	if !p.HasCore() {
+		return nil
+	}
+	bundle := p.bundle().Value()
+	p.Code, p.Map = bundle.Code, bundle.Map
+	var allowed []string
+	for _, name := range slices.Sorted(maps.Keys(bundle.Sources)) {
+		if digest, ok := p.checked[name]; ok {
+			p.Inputs[name] = digest // it may be outside the project
+		}
+		if slices.ContainsFunc(p.Core.Allow, func(glob string) bool { return fsx.Match(glob, name) }) {
+			allowed = append(allowed, name)
+		}
+	}
+	engine, err := quickjs.Load(p.Root)
+	if err != nil {
+		return err
+	}
+	packages, packagesErr := release.Packages(p.Root, allowed)
+	p.Components = slices.Concat(p.Components, []release.Component{release.QuickJS(engine)}, packages)
+
+	p.Tools["quickjs-ng"] = quickjs.Version
+	if info, ok := debug.ReadBuildInfo(); ok {
+		for _, module := range info.Deps {
+			if module.Path == "github.com/evanw/esbuild" {
+				p.Tools["esbuild"] = module.Version
+			}
+		}
+	}
+	p.Tools["cc"], err = p.cc.Version(ctx)
+	return errors.Join(packagesErr, err)
+}
+
+// addTargets gives each target its folder and all that the folder refers to. A
+// core with no target gets the host, for an app that is wired by hand.
+func (p *packer) addTargets(ctx context.Context) (err error) {
+	if p.HasCore() && len(p.Targets) == 0 {
+		p.Archives["host"], err = p.read(p.generated(host.Dir, quickjs.Dir))
+		return err
+	}
+	for name, target := range p.Targets {
+		own, err := p.checkout.Own(ctx, targets.Dir(name))
+		if err != nil {
+			return err
+		}
+		dirs := []string{targets.Dir(name), host.Dir, quickjs.Dir}
+		if target.Templates == "" {
+			dirs = append(dirs, plugins.Dir)
+		}
+		if p.Archives["target-"+name], err = p.read(append(own, p.generated(dirs...)...)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// addProject records the rest of what the release rests on. Files elsewhere on
+// the machine, such as zone data and the user cache, are no part of a commit.
+func (p *packer) addProject(ctx context.Context) error {
+	cache, err := store.Open()
+	if err != nil {
+		return err
+	}
+	if dir, err := filepath.EvalSymlinks(cache.Dir); err == nil {
+		cache.Dir = dir
+	}
+	for name, digest := range p.checked {
+		isCache := strings.HasPrefix(name, workDir+"/") || filepath.IsLocal(fsx.Rel(cache.Dir, p.Path(name)))
+		if p.checkout.Holds(name) && !isCache && path.Base(name) != emit.LedgerName {
+			p.Inputs[name] = digest
+		}
+	}
+	var errs [4]error
+	p.Inputs[config.FileName], errs[0] = fsx.DigestFile(p.Path(config.FileName))
+	p.Tools["node"], errs[1] = p.node.Version(ctx)
+	p.App, errs[2] = release.App(p.Root)
+	p.Time, errs[3] = p.Source.Date()
+	return errors.Join(errs[:]...)
+}

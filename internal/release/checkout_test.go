@@ -1,0 +1,86 @@
+package release
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/caliber/caliber/internal/testenv"
+)
+
+func git(t *testing.T, dir string, args ...string) string {
+	t.Helper()
+	cmd := exec.Command(testenv.Tool(t, "git"), append([]string{"-c", "user.name=test", "-c", "user.email=test@example.invalid", "-c", "commit.gpgSign=false"}, args...)...)
+	cmd.Dir, cmd.Env = dir, append(os.Environ(), "GIT_COMMITTER_DATE=1700000000 +0900")
+	out, err := cmd.CombinedOutput()
+	if err != nil {
+		t.Fatalf("git %v: %v\n%s", args, err, out)
+	}
+	return strings.TrimSpace(string(out))
+}
+
+func TestSource(t *testing.T) {
+	top := write(t, map[string]string{"app/marker": "", "ignored/marker": "", ".gitignore": "ignored"})
+	expect := func(project, want string) {
+		t.Helper()
+		source := must(must(OpenCheckout(t.Context(), filepath.Join(top, project), "marker")).Source(t.Context()))
+		if source.String() != want || source.Commit != "" && source.Time.Unix() != 1700000000 {
+			t.Errorf("got %s at %v, want %s", source, source.Time, want)
+		}
+	}
+	expect("app", "no commit")
+	git(t, top, "init")
+	expect("app", "no commit")
+	git(t, top, "add", ".")
+	git(t, top, "commit", "-m", "first")
+	commit := "commit " + git(t, top, "rev-parse", "HEAD")
+	expect("app", commit)
+	expect("ignored", "no commit")
+
+	git(t, top, "config", "status.showUntrackedFiles", "no")
+	check(t, os.WriteFile(filepath.Join(top, "beside the app.ts"), nil, 0o644))
+	expect("app", commit+" with uncommitted changes")
+
+	check(t, os.WriteFile(filepath.Join(top, ".git", "index"), []byte("broken"), 0o644))
+	_, err := OpenCheckout(t.Context(), filepath.Join(top, "app"), "marker")
+	wantError(t, err, "index")
+}
+
+func TestOwnLeavesOutBuildsAndKeystores(t *testing.T) {
+	files := map[string]string{"marker": "", ".gitignore": "*.log"}
+	for _, name := range []string{"View.kt", "새 파일.kt", "src/build/Kept.kt", "debug.keystore", "gone.kt", "run.log", "build/app.apk", "src/.cxx/o", "upload.jks", ".DS_Store", "local.properties"} {
+		files["app/"+name] = ""
+	}
+	top := write(t, files)
+	expect := func(want string) {
+		t.Helper()
+		names := must(must(OpenCheckout(t.Context(), top, "marker")).Own(t.Context(), "app"))
+		slices.Sort(names)
+		if got := strings.ReplaceAll(strings.Join(names, ","), "app/", ""); got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+	expect("View.kt,gone.kt,run.log,src/build/Kept.kt,새 파일.kt")
+	git(t, top, "init")
+	git(t, top, "add", "app/View.kt", "app/debug.keystore", "app/gone.kt")
+	check(t, os.Remove(filepath.Join(top, "app/gone.kt")))
+	expect("View.kt,debug.keystore,src/build/Kept.kt,새 파일.kt")
+}
+
+func TestReadFollowsLinksOnlyInsideTheProject(t *testing.T) {
+	top := write(t, map[string]string{"private": "", "app/assets/icon": "png"})
+	c := Checkout{Root: filepath.Join(top, "app")}
+	for name, target := range map[string]string{"in": "assets/icon", "out": "../private", "folder": "assets", "broken": "nothing"} {
+		check(t, os.Symlink(target, filepath.Join(c.Root, name)))
+	}
+	if tree := must(c.Read([]string{"in"})); string(tree["in"].Data) != "png" {
+		t.Errorf("got %v", tree)
+	}
+	for _, name := range []string{"out", "folder", "broken"} {
+		_, err := c.Read([]string{name})
+		wantError(t, err, name+": this ")
+	}
+}
