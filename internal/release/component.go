@@ -22,7 +22,7 @@ type Component struct {
 	Notice        string // the text of its licence files
 }
 
-// go:embed cannot reach the module's own LICENSE. A test keeps this copy equal.
+// Only files of this folder can be embedded. A test keeps this one equal to LICENSE.
 //
 //go:embed caliber-licence.txt
 var caliberLicence string

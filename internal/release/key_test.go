@@ -2,6 +2,7 @@ package release
 
 import (
 	"encoding/base64"
+	"encoding/binary"
 	"os"
 	"path/filepath"
 	"strings"
@@ -86,6 +87,18 @@ func TestNoErrorRepeatsAKey(t *testing.T) {
 	if made := must(os.ReadDir(".")); len(made) > 0 {
 		t.Errorf("a key became a file's name: %v", made)
 	}
+}
+
+func TestMissingOrWrongPassword(t *testing.T) {
+	raw := must(base64.StdEncoding.DecodeString(lastWord(string(must(os.ReadFile(newKeys(t).Secret))))))
+	copy(raw[2:], "Sc") // encrypted, at a cost that takes no seconds
+	binary.LittleEndian.PutUint64(raw[46:], 1<<20)
+	keys := Keys{Secret: base64.StdEncoding.EncodeToString(raw)}
+	_, err := keys.SecretKey()
+	wantError(t, err, "needs a password")
+	keys.Password = "guess"
+	_, err = keys.SecretKey()
+	wantError(t, err, "the password is wrong")
 }
 
 func TestSecretKeyMustMatchPublicKey(t *testing.T) {
