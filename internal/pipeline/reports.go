@@ -1,27 +1,156 @@
 package pipeline
 
 import (
+	"context"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
+	"time"
 
+	"github.com/caliber/caliber/bundler"
+	"github.com/caliber/caliber/internal/diag"
 	"github.com/caliber/caliber/internal/fsx"
+	"github.com/caliber/caliber/internal/replay"
 	"github.com/caliber/caliber/internal/report"
+	"github.com/caliber/caliber/internal/report/html"
+	"github.com/caliber/caliber/internal/report/junit"
+	"github.com/caliber/caliber/internal/sprite"
+	"github.com/caliber/caliber/internal/step"
+)
+
+// The reports, in the work folder.
+const (
+	jsonFile  = "report.json"
+	junitFile = "junit.xml"
+	pageFile  = "report.html"
+	// The page waits here during a run, which may find nothing to change in it.
+	parkedPage = "cache/report.html"
 )
 
 // clearReports keeps an earlier run's verdict from standing for a run that is
 // killed.
 func clearReports(dir string) error {
-	err := os.Remove(filepath.Join(dir, workDir, "report.json"))
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil
+	path := func(name string) string { return filepath.Join(dir, workDir, name) }
+	_ = os.Remove(path(parkedPage))                 // a killed run left it
+	_ = os.Rename(path(pageFile), path(parkedPage)) // failing that, it is built again
+	for _, name := range []string{jsonFile, junitFile, pageFile} {
+		if err := os.Remove(path(name)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+	}
+	return nil
+}
+
+// writeReports writes all of the run's report files or none, since an error
+// here changes the verdict. The project is nil if it did not load.
+func writeReports(dir string, p *Project, r *report.Report) error {
+	root, err := filepath.Abs(dir)
+	if err != nil {
+		return err
+	}
+	path := func(name string) string { return filepath.Join(root, workDir, name) }
+	err = errors.Join(
+		parkPage(root, p, r), os.Rename(path(parkedPage), path(pageFile)),
+		fsx.WriteFile(path(junitFile), junit.Encode(r), 0o644),
+		fsx.WriteFile(path(jsonFile), r.JSON(), 0o644))
+	if err != nil {
+		_ = clearReports(dir) // the first error says more
 	}
 	return err
 }
 
-// writeReports writes the run's report files. The project is nil if it did not
-// load.
-func writeReports(dir string, _ *Project, r *report.Report) error {
-	return fsx.WriteFile(filepath.Join(dir, workDir, "report.json"), r.JSON(), 0o644)
+// parkPage makes the parked page show this run. It does so in a step of its own,
+// so that the page stands while the results and the sprites in it do.
+func parkPage(root string, p *Project, r *report.Report) error {
+	parked := filepath.Join(root, workDir, parkedPage)
+	// Moving a file resets the runner's stamp, and hashing it would cost as much
+	// as the rest of a run that does nothing. So the page carries its own.
+	stamp := func() string {
+		info, err := os.Stat(parked)
+		if err != nil {
+			return "no page"
+		}
+		return fmt.Sprint(info.Size(), info.ModTime().UnixNano())
+	}
+	run := func(noCache bool) step.Result {
+		page := step.New(step.Step{Name: "report", Key: step.Settings(pageKey(p, r))}, func(_ context.Context, job *step.Job) (none, error) {
+			text, err := html.Encode(pageOf(root, p, r, job))
+			if err == nil {
+				err = fsx.WriteFile(parked, text, 0o644)
+			}
+			job.Summary("%s", stamp())
+			return none{}, err
+		})
+		runner := step.Runner{CacheDir: filepath.Dir(parked), NoCache: noCache, Observer: silent{}}
+		// An interrupted run gets its report too. The schemas come along so that
+		// editors always find them, and no run fails for want of them.
+		return runner.Run(context.Background(), page.Step, schemas(root))[0]
+	}
+	worked := slices.ContainsFunc(r.Steps, func(s step.Result) bool { return !s.Cached && s.Status != step.Skipped })
+	result := run(worked)
+	if result.Cached && result.Summary != stamp() {
+		result = run(true)
+	}
+	return diag.Join(result.Diagnostics)
 }
+
+// pageKey returns what a page says of a run in which no step worked.
+func pageKey(p *Project, r *report.Report) []any {
+	key := []any{r.Target, r.Diagnostics}
+	if p != nil {
+		key = append(key, p.Digest)
+	}
+	for _, s := range r.Steps {
+		if s.Status == step.Passed {
+			s.Summary = "" // it also tells what that one run did
+		}
+		key = append(key, s.Name, s.Status, s.Summary, s.Digest, fsx.Digest(s.Data), s.Diagnostics)
+	}
+	return key
+}
+
+// pageOf gathers what the steps that passed can add to the page.
+func pageOf(root string, p *Project, r *report.Report, job *step.Job) html.Run {
+	run := html.Run{Report: r, Project: filepath.Base(root), Time: time.Now()}
+	if p == nil || !p.HasCore() {
+		return run
+	}
+	passed := func(s *step.Step) bool {
+		return slices.ContainsFunc(r.Steps, func(result step.Result) bool { return result.Name == s.Name && result.Status == step.Passed })
+	}
+	run.Width, run.Height = p.Screen.Width, p.Screen.Height
+	run.Budget = html.Budget{MeanMs: p.Budget.FrameMeanMs, P95Ms: p.Budget.FrameP95Ms, BundleKiB: p.Budget.BundleKiB}
+	run.Sprite = func(name string) []byte {
+		dir := p.Path(p.Screen.Sprites)
+		if filepath.IsLocal(name) {
+			job.Track(filepath.Join(dir, sprite.File(name)))
+		}
+		image, _ := sprite.Read(dir, name) // the page marks one that is missing
+		return image
+	}
+	if passed(p.bundle().Step) {
+		run.Meta, _ = os.ReadFile(p.Path(bundler.MetaFile)) // far less than the bundle's value
+	}
+	if quick, node := p.replayOnQuickJS(), p.replayOnNode(); passed(quick.Step) {
+		run.Films = p.films("QuickJS", quick.Value())
+	} else if passed(node.Step) {
+		run.Films = p.films("Node", node.Value())
+	}
+	return run
+}
+
+func (p *Project) films(engine string, results []replay.Result) (films []html.Film) {
+	for i, script := range p.scenarios().Value() {
+		films = append(films, html.Film{Scenario: script.File, Engine: engine, StepMs: script.StepMs, Recording: results[i].Recording})
+	}
+	return films
+}
+
+// silent is the observer of steps that print nothing.
+type silent struct{}
+
+func (silent) Progress(_, _ string) {}
+func (silent) Finished(step.Result) {}

@@ -1,0 +1,99 @@
+// Package html writes a run as one self-contained page. The browser does the
+// drawing, so a run pays only for encoding what it already holds.
+package html
+
+import (
+	"encoding/json"
+	"time"
+
+	"github.com/caliber/caliber/internal/diag"
+	"github.com/caliber/caliber/internal/page"
+	"github.com/caliber/caliber/internal/replay"
+	"github.com/caliber/caliber/internal/report"
+	"github.com/caliber/caliber/internal/step"
+)
+
+// Run is all that the page shows. Only Report is required.
+type Run struct {
+	Report  *report.Report `json:"report"`
+	Project string         `json:"project"`
+	Time    time.Time      `json:"time"`
+	Width   int            `json:"width"`
+	Height  int            `json:"height"`
+	Budget  Budget         `json:"budget"`
+	Films   []Film         `json:"films,omitempty"`
+	// Meta is esbuild's metafile.
+	Meta []byte `json:"-"`
+	// Sprite returns the PNG of an image that a scene names, or nil.
+	Sprite func(name string) []byte `json:"-"`
+}
+
+// Budget holds the limits that the figures are shown against.
+type Budget struct {
+	MeanMs    float64 `json:"meanMs"`
+	P95Ms     float64 `json:"p95Ms"`
+	BundleKiB float64 `json:"bundleKiB"`
+}
+
+// Film is a scenario as one engine played it.
+type Film struct {
+	Scenario string `json:"scenario"`
+	Engine   string `json:"engine"`
+	StepMs   int64  `json:"stepMs"`
+	replay.Recording
+}
+
+// Encode returns report.html.
+func Encode(run Run) ([]byte, error) {
+	mismatches := mismatchesIn(run.Report)
+	data, err := json.Marshal(struct {
+		Run
+		Findings   []diag.Diagnostic `json:"findings,omitempty"`
+		Mismatches []replay.Mismatch `json:"mismatches,omitempty"`
+		Sprites    map[string][]byte `json:"sprites"`
+	}{run, run.Report.Findings(), mismatches, run.sprites(mismatches)})
+	if run.Meta == nil {
+		run.Meta = []byte("null")
+	}
+	return page.Page{
+		Title: run.Report.Target + " " + string(run.Report.Status) + " · " + run.Project,
+		Files: []string{
+			"report/report.html", "report/report.css",
+			"report/mismatch.js", "report/chart.js", "report/films.js", "report/modules.js", "report/report.js",
+		},
+	}.HTML(data, run.Meta), err
+}
+
+// mismatchesIn returns those that any failed step published.
+func mismatchesIn(r *report.Report) (all []replay.Mismatch) {
+	for _, result := range r.Steps {
+		var list []replay.Mismatch
+		if result.Status == step.Failed && json.Unmarshal(result.Data, &list) == nil && len(list) > 0 && list[0].Sides[0] != "" {
+			all = append(all, list...)
+		}
+	}
+	return all
+}
+
+// sprites returns the images of the frames that are shown, and no others.
+func (run Run) sprites(mismatches []replay.Mismatch) map[string][]byte {
+	images := map[string][]byte{}
+	add := func(frames ...replay.Checkpoint) {
+		for _, frame := range frames {
+			var scene struct{ Sprites []struct{ Image string } }
+			_ = json.Unmarshal(frame.Scene, &scene) // a scene may have any shape
+			for _, sprite := range scene.Sprites {
+				if _, seen := images[sprite.Image]; !seen && run.Sprite != nil {
+					images[sprite.Image] = run.Sprite(sprite.Image)
+				}
+			}
+		}
+	}
+	for _, film := range run.Films {
+		add(film.Checkpoints...)
+	}
+	for _, mismatch := range mismatches {
+		add(mismatch.Expected, mismatch.Actual)
+	}
+	return images
+}
