@@ -5,6 +5,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -42,27 +43,62 @@ func commands() []command {
 	return slices.Concat(watchCommands(), targetCommands(), movementCommands(), releaseCommands(), toolCommands())
 }
 
-func run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
-	all := commands()
+const description = `Take a TypeScript core to watchOS and Wear OS, and prove that it behaves there
+as on Node.
+
+  caliber init         set this folder up
+  caliber watch:dev    play the core in a browser
+  caliber watch:all    check it, and emit the wiring`
+
+const footer = `
+Environment:
+  CALIBER_CACHE             The folder of the user cache.
+  CALIBER_QUICKJS_SOURCE    Where to fetch QuickJS, in place of quickjs.sources.
+  CC                        The C compiler.
+  CI                        If set, a stale generated file fails the run.
+  NO_COLOR                  If set, there is no colour.
+
+Exit status: 0 all passed, 1 a check failed, 2 could not run.
+Each run leaves report.html, report.json and junit.xml in .caliber/.
+`
+
+// newParser is the one description of the command line. Help and completion are
+// made from it.
+func newParser(f *flags, all []command, stdout, stderr io.Writer) *kong.Kong {
 	options := []kong.Option{
 		kong.Name("caliber"),
-		kong.Description("Take a TypeScript core to watchOS and Wear OS, and prove that it behaves there as on Node.\n\n" +
-			"Exit status: 0 all passed, 1 a check failed, 2 could not run."),
+		kong.Description(description),
 		kong.Writers(stdout, stderr),
-		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true, FlagsLast: true, NoAppDescFormat: true, WrapUpperBound: 100}),
+		kong.Help(printHelp),
 		kong.Vars{"version": "caliber " + report.Version()},
 	}
 	for _, c := range all {
 		options = append(options, kong.DynamicCommand(c.name, c.help, c.group, c.args))
 	}
+	return kong.Must(f, options...)
+}
+
+func printHelp(options kong.HelpOptions, parsed *kong.Context) error {
+	err := kong.DefaultHelpPrinter(options, parsed)
+	if parsed.Selected() == nil {
+		fmt.Fprint(parsed.Stdout, footer)
+	}
+	return err
+}
+
+func run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	if len(args) == 0 {
+		args = []string{"--help"}
+	}
 	var f flags
-	parser := kong.Must(&f, options...)
-	parsed, err := parser.Parse(args)
+	all := commands()
+	parsed, err := newParser(&f, all, stdout, stderr).Parse(args)
 	if err == nil && f.Dir != "" {
 		err = os.Chdir(f.Dir)
 	}
 	if err != nil {
-		fmt.Fprintf(stderr, "caliber: %v\nRun caliber --help for the targets.\n", err)
+		fmt.Fprintf(stderr, "caliber: %v\n%s\n", err, usageHint(err))
 		return 2
 	}
 
@@ -70,4 +106,11 @@ func run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	return chosen.args.target().Run(context.Background(), pipeline.Options{
 		Dir: ".", Stdin: stdin, Stdout: stdout, Stderr: stderr, JSON: f.JSON, NoCache: f.NoCache, Verbose: f.Verbose,
 	})
+}
+
+func usageHint(err error) string {
+	if wrong, ok := errors.AsType[*kong.ParseError](err); ok && wrong.Context != nil && wrong.Context.Selected() != nil {
+		return "Run caliber " + wrong.Context.Selected().Name + " --help for its usage."
+	}
+	return "Run caliber --help for the targets."
 }
