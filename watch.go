@@ -59,3 +59,9 @@ func (Quickjs) Vendor(ctx context.Context, json, noCache *bool) error {
 func (Quickjs) Verify(ctx context.Context, json, noCache *bool) error {
 	return inProjects(ctx, pipeline.QuickJSVerify, json, noCache)
 }
+
+// Cache holds the targets for Caliber's caches.
+type Cache mg.Namespace
+
+// Clean empties the user's cache, and the project's.
+func (Cache) Clean(ctx context.Context) error { return inProjects(ctx, pipeline.CacheClean, nil, nil) }

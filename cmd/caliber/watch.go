@@ -7,7 +7,7 @@ import (
 )
 
 func watchCommands() []command {
-	const check, engine = "Check the core", "Engine sources"
+	const check, engine = "Check the core", "Engine and cache"
 	return []command{
 		{"watch:all", check, "Run every check, and emit the wiring.", &plain{pipeline.WatchAll}},
 		{"watch:bundle", check, "Make the es2020 bundle, with the import guard.", &plain{pipeline.WatchBundle}},
@@ -18,6 +18,7 @@ func watchCommands() []command {
 		{"watch:explore", check, "Search random play for a disagreement between engines.", &exploreArgs{}},
 		{"quickjs:vendor", engine, "Put the pinned engine sources in the project.", &plain{pipeline.QuickJSVendor}},
 		{"quickjs:verify", engine, "Check the project's engine sources against the pin.", &plain{pipeline.QuickJSVerify}},
+		{"cache:clean", engine, "Empty the user's cache, and the project's.", &plain{pipeline.CacheClean}},
 	}
 }
 

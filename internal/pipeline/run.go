@@ -106,6 +106,11 @@ func locked(ctx context.Context, o Options, work func() error) error {
 	if err := fsx.WriteFile(filepath.Join(o.Dir, workDir, ".gitignore"), []byte("*\n"), 0o644); err != nil {
 		return err
 	}
+	done, err := markBusy(o.Dir)
+	if err != nil {
+		return err
+	}
+	defer done()
 	return work()
 }
 

@@ -46,6 +46,7 @@ func (s Store) Get(ctx context.Context, name string, key any, build func(scratch
 
 	want, _ := os.ReadFile(seal)
 	if have, err := fsx.DigestFile(entry); err == nil && have == string(want) {
+		_ = os.Chtimes(seal, time.Time{}, time.Now()) // for trim
 		return entry, nil
 	}
 
@@ -66,6 +67,7 @@ func (s Store) Get(ctx context.Context, name string, key any, build func(scratch
 	if err != nil {
 		return "", err
 	}
+	defer s.trim(MaxSize, inUse)
 	return entry, fsx.WriteFile(seal, []byte(digest), 0o644)
 }
 
