@@ -81,7 +81,10 @@ func (a actor) obstacle(i int32, boxes []Box, circles []Circle) (core Box, clear
 	case square < int64(r)*int64(r):
 		clearance = 0 // The centre began inside, and may leave in any direction.
 	case square < int64(clearance)*int64(clearance):
-		clearance = int32(Sqrt(square)) // The actor began overlapping, and may go no deeper.
+		// The actor began overlapping, and may go no deeper than it is.
+		if clearance = int32(away.length()); int64(clearance)*int64(clearance) > square {
+			clearance--
+		}
 	}
 	return core, clearance
 }

@@ -25,8 +25,8 @@ type Package struct {
 	EmbedFiles            []string
 	ImportMap             map[string]string
 	Module                *struct {
-		Main             bool
-		GoMod, GoVersion string
+		Main  bool
+		GoMod string
 	}
 	Error *struct{ Pos, Err string }
 }

@@ -2,6 +2,7 @@ package verify
 
 import (
 	"bufio"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -46,11 +47,11 @@ func (r *reader) problem(fix, format string, args ...any) diag.Diagnostic {
 func (r *reader) fill() error {
 	for len(r.fields) == 0 {
 		if !r.lines.Scan() {
-			if r.lines.Err() == nil {
-				return io.EOF
+			if errors.Is(r.lines.Err(), bufio.ErrTooLong) {
+				r.line++
+				return r.problem("send fewer obstacles or elements", "this line has more than 4 MiB")
 			}
-			r.line++
-			return r.problem("a line may have up to 4 MiB", "%v", r.lines.Err())
+			return cmp.Or(r.lines.Err(), io.EOF)
 		}
 		r.line++
 		r.fields = strings.Fields(r.lines.Text())

@@ -32,7 +32,7 @@ func TestBadRequests(t *testing.T) {
 		head + "0\n-1":                   "stdin:3: the count is -1",
 		head + "1 5 0 4 0\n0":            "stdin:2: boxes[0] must be",
 		head + "0\n1 0 0 -1":             "stdin:3: circles[0] must be",
-		strings.Repeat("0 ", maxLine):    "stdin:1: bufio.Scanner: token too long",
+		strings.Repeat("0 ", maxLine):    "stdin:1: this line has more than 4 MiB",
 		"k.G":                            `has no function "G"`,
 		"k.F 2 0":                        `"2" is not a whole number that fits bool`,
 		"k.F 1 4000000000 1":             "F needs more numbers",

@@ -1,5 +1,5 @@
-// Times a step among 50 obstacles four ways, in turns, and prints the median
-// nanoseconds of each. Arguments: the folder of the files, the input address, the scene.
+// Times a step among 50 obstacles four ways, in turns, and prints each one's
+// nanoseconds in its best round. Arguments: the folder of the files, the input address, the scene.
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
@@ -95,7 +95,7 @@ const ways = {
 
 const want = ways.stock();
 const times = { stock: [], wasm: [], bridge: [], fallback: [] };
-for (let round = 0; round < 201; round++) {
+for (let round = 0; round < 200; round++) {
   for (const [name, run] of Object.entries(ways)) {
     const start = performance.now();
     const sum = run();
@@ -103,5 +103,5 @@ for (let round = 0; round < 201; round++) {
     assert.equal(sum, want, name);
   }
 }
-for (const name in times) times[name] = times[name].sort((a, b) => a - b)[100];
+for (const name in times) times[name] = Math.min(...times[name]);
 console.log(JSON.stringify(times));
