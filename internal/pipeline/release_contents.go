@@ -52,7 +52,7 @@ func (p *Project) releaseContents(ctx context.Context, job *step.Job, audit *ste
 		return release.Contents{}, err
 	}
 	pack.recall(audit)
-	for _, add := range []func(context.Context) error{pack.unchanged, pack.addCore, pack.addTargets, pack.addProject, pack.unchanged} {
+	for _, add := range []func(context.Context) error{pack.unchanged, pack.addCore, pack.addTargets, pack.addKernels, pack.addProject, pack.unchanged} {
 		if err := add(ctx); err != nil {
 			return release.Contents{}, err
 		}
@@ -143,6 +143,14 @@ func (p *packer) addCore(ctx context.Context) error {
 		for _, module := range info.Deps {
 			if module.Path == "github.com/evanw/esbuild" {
 				p.Tools["esbuild"] = module.Version
+			}
+		}
+	}
+	for name, command := range p.Engines {
+		// Not every shell knows --version.
+		if shell, err := p.program(command); err == nil {
+			if version, err := shell.Version(ctx); err == nil {
+				p.Tools["engine:"+name] = version
 			}
 		}
 	}

@@ -1,0 +1,74 @@
+package pipeline
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"os"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/caliber/caliber/internal/fsx"
+	"github.com/caliber/caliber/internal/release"
+	"github.com/caliber/caliber/internal/tool"
+	"github.com/caliber/caliber/movement/kernel"
+)
+
+// addKernels gives each kernel an archive. A twin is the user's own build, so a
+// release records only the cases on which it agreed.
+func (p *packer) addKernels(ctx context.Context) error {
+	for _, name := range slices.Sorted(maps.Keys(p.Kernels)) {
+		if err := p.addKernel(ctx, name); err != nil {
+			return err
+		}
+	}
+	for _, twin := range p.Twins {
+		cases, err := p.twinCases(twin.Cases)
+		if err != nil {
+			return err
+		}
+		for _, name := range cases {
+			if p.Inputs[name], err = fsx.DigestFile(p.Path(name)); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (p *packer) addKernel(ctx context.Context, name string) error {
+	settings := p.Kernels[name]
+	k, err := p.compileKernel(ctx, name, os.ReadFile, func(...string) {}) // for the names of its files
+	if err != nil {
+		return err
+	}
+	var names []string
+	for file := range k.Files() {
+		names = append(names, path.Join(settings.Out, file))
+	}
+	emitted, err := p.read(names)
+	flat := release.Tree{}
+	for file, content := range emitted {
+		flat[path.Base(file)] = content
+	}
+	p.Archives["kernel-"+name] = flat
+	if err != nil || settings.Package == "" {
+		return err
+	}
+
+	list, listErr := kernel.GoCommand(ctx, p.Root)
+	env, envErr := kernel.GoCommand(ctx, p.Root, "env", "GOVERSION")
+	if err := errors.Join(listErr, envErr); err != nil {
+		return err
+	}
+	modules, listErr := release.GoModules(list, settings.Package)
+	for _, module := range modules {
+		if !slices.ContainsFunc(p.Components, func(c release.Component) bool { return c.PURL == module.PURL }) {
+			p.Components = append(p.Components, module)
+		}
+	}
+	version, envErr := tool.Output(env)
+	p.Tools["go"] = strings.TrimSpace(string(version))
+	return errors.Join(listErr, envErr)
+}
