@@ -93,8 +93,8 @@ func (w *Watch) skip(ms int64) error {
 
 func (w *Watch) save() (string, error) {
 	p := w.player
-	if p.played.Frames() == 0 && p.crash == nil {
-		return "", errors.New("nothing has been played yet")
+	if p.played.Frames() == p.take.after && p.crash == nil {
+		return "", errors.New("nothing has been played on this code")
 	}
 	text, err := p.record()
 	if err != nil {

@@ -90,7 +90,7 @@ func (p *player) replay() (frame, error) {
 // writeScenario writes a new file, if it can where the project looks for
 // scenarios, and returns its name.
 func writeScenario(c *config.Config, text []byte) (name string, listed bool, err error) {
-	for n := 1; name == "" || taken(c.Path(name)) || taken(c.Path(golden.PathFor(name))); n++ {
+	for n := 1; name == "" || exists(c.Path(name)) || exists(c.Path(golden.PathFor(name))); n++ {
 		name, listed = scenarioName(c.Core.Scenarios, fmt.Sprintf("played-%d", n))
 	}
 	head := fmt.Sprintf("#:schema %s\n# Played in watch:dev. Run watch:golden to record what it gives.\n",
@@ -112,8 +112,7 @@ func scenarioName(globs []string, stem string) (name string, listed bool) {
 	return "scenarios/" + stem + ".toml", false
 }
 
-// taken leaves any trouble with the folder for the write to report.
-func taken(path string) bool {
+func exists(path string) bool {
 	_, err := os.Lstat(path)
 	return err == nil
 }

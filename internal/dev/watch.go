@@ -12,6 +12,7 @@ import (
 
 	"github.com/caliber/caliber/internal/config"
 	"github.com/caliber/caliber/internal/diag"
+	"github.com/caliber/caliber/internal/localtime"
 	"github.com/caliber/caliber/internal/replay"
 	"github.com/caliber/caliber/internal/scenario"
 	"github.com/caliber/caliber/internal/tool"
@@ -126,7 +127,8 @@ func (w *Watch) running() bool { return w.player != nil && w.player.trace != nil
 
 // begin starts a new life, now, in a page's time zone.
 func (w *Watch) begin(zone string) {
-	if _, err := time.LoadLocation(zone); err != nil || zone == "" || zone == "Local" {
+	// A browser may use an old name that the C library, and so QuickJS, lacks.
+	if _, err := time.LoadLocation(zone); err != nil || zone == "" || !exists(localtime.ZoneFile(zone)) {
 		zone = "UTC"
 	}
 	if w.player != nil {
