@@ -14,6 +14,7 @@ import (
 	"github.com/caliber/caliber/internal/doctor"
 	"github.com/caliber/caliber/internal/report"
 	"github.com/caliber/caliber/internal/tool"
+	"github.com/caliber/caliber/movement/kernel"
 )
 
 // Doctor shows which tools were found, what each enables, and how to get a
@@ -37,14 +38,17 @@ func Doctor(ctx context.Context, o Options) int {
 func checksFor(dir string) []doctor.Check {
 	var project []doctor.Check
 	c, err := config.Load(dir)
-	if _, absent := os.Stat(filepath.Join(dir, config.FileName)); absent == nil {
+	if _, statErr := os.Stat(filepath.Join(dir, config.FileName)); statErr == nil {
 		project = append(project, doctor.Check{Name: config.FileName, Enables: "every target", Needed: true, Look: func(context.Context) (string, error) {
 			return "valid", err
 		}})
 	}
-	core, goKernel := true, false
+	core, goKernel := true, false // outside a project, a core is what comes next
 	if err == nil {
 		core = c.HasCore()
+		for _, k := range c.Kernels {
+			goKernel = goKernel || k.Package != ""
+		}
 		for _, name := range slices.Sorted(maps.Keys(c.Engines)) {
 			find := func() (tool.Tool, error) {
 				program := c.Engines[name][0]
@@ -56,9 +60,7 @@ func checksFor(dir string) []doctor.Check {
 			project = append(project, doctor.Check{Name: name, Enables: "watch:parity, as one of the project's [engines]", Needed: core, Look: doctor.Program{Find: find}.Look})
 		}
 	}
-	named := func(name, remedy string) func() (tool.Tool, error) {
-		return func() (tool.Tool, error) { return tool.Find(remedy, name) }
-	}
+	git := func() (tool.Tool, error) { return tool.Find("install git, and put it on PATH", "git") }
 	return append([]doctor.Check{
 		{
 			Name: "node", Enables: "goldens, parity, and verifying kernels", Needed: core || len(c.Kernels) > 0,
@@ -76,11 +78,11 @@ func checksFor(dir string) []doctor.Check {
 		},
 		{
 			Name: "git", Enables: "release:build, and catching stale generated files in CI",
-			Look: doctor.Program{Find: named("git", "install git, and put it on PATH"), VersionArg: "--version"}.Look,
+			Look: doctor.Program{Find: git, VersionArg: "--version"}.Look,
 		},
 		{
 			Name: "go", Enables: "kernels from your own Go packages", Needed: goKernel,
-			Look: doctor.Program{Find: named("go", "install Go, and put it on PATH"), VersionArg: "version"}.Look,
+			Look: doctor.Program{Find: kernel.Go, VersionArg: "version"}.Look,
 		},
 		{
 			Name: "zig", Enables: "watch:abi, without Xcode or the NDK",
