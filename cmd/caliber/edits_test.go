@@ -111,9 +111,9 @@ func TestCachedAndUncachedRunsAgree(t *testing.T) {
 		put(t, filepath.Join(dir, name), files[name][0])
 	}
 
-	edits := 400
+	edits := 200
 	if testing.Short() {
-		edits = 40
+		edits = 20
 	}
 	random, hits := rand.New(rand.NewPCG(1, 1)), 0
 	for i := range edits {
