@@ -3,11 +3,9 @@ package pipeline
 import (
 	"context"
 	"errors"
-	"maps"
 	"path"
 	"path/filepath"
 	"runtime"
-	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -114,48 +112,6 @@ func (p *packer) generated(dirs ...string) (names []string) {
 		}
 	}
 	return names
-}
-
-func (p *packer) addCore(ctx context.Context) error {
-	if !p.HasCore() {
-		return nil
-	}
-	bundle := p.bundle().Value()
-	p.Code, p.Map = bundle.Code, bundle.Map
-	var allowed []string
-	for _, name := range slices.Sorted(maps.Keys(bundle.Sources)) {
-		if digest, ok := p.checked[name]; ok {
-			p.Inputs[name] = digest // it may be outside the project
-		}
-		if slices.ContainsFunc(p.Core.Allow, func(glob string) bool { return fsx.Match(glob, name) }) {
-			allowed = append(allowed, name)
-		}
-	}
-	engine, err := quickjs.Load(p.Root)
-	if err != nil {
-		return err
-	}
-	packages, packagesErr := release.Packages(p.Root, allowed)
-	p.Components = slices.Concat(p.Components, []release.Component{release.QuickJS(engine)}, packages)
-
-	p.Tools["quickjs-ng"] = quickjs.Version
-	if info, ok := debug.ReadBuildInfo(); ok {
-		for _, module := range info.Deps {
-			if module.Path == "github.com/evanw/esbuild" {
-				p.Tools["esbuild"] = module.Version
-			}
-		}
-	}
-	for name, command := range p.Engines {
-		// Not every shell knows --version.
-		if shell, err := p.program(command); err == nil {
-			if version, err := shell.Version(ctx); err == nil {
-				p.Tools["engine:"+name] = version
-			}
-		}
-	}
-	p.Tools["cc"], err = p.cc.Version(ctx)
-	return errors.Join(packagesErr, err)
 }
 
 // addTargets gives each target its folder and all that the folder refers to. A

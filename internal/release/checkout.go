@@ -3,11 +3,14 @@ package release
 import (
 	"context"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
+
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/caliber/caliber/internal/fsx"
 	"github.com/caliber/caliber/internal/tool"
@@ -117,12 +120,30 @@ func (c Checkout) Source(ctx context.Context) (Source, error) {
 	return s, err
 }
 
+// Tracks reports whether git tracks all the files. Its status is silent on an
+// ignored one, which is no more in the commit than a new one is.
+func (c Checkout) Tracks(ctx context.Context, names []string) (bool, error) {
+	tracked, err := c.list(ctx, c.top, "--cached", "--recurse-submodules")
+	isTracked := among(tracked)
+	return !slices.ContainsFunc(names, func(name string) bool { return !isTracked(name) }), err
+}
+
+// among returns a test for the names that git has listed. On macOS, git composes
+// a Korean name that the disk holds decomposed.
+func among(listed []string) func(name string) bool {
+	set := map[string]bool{}
+	for _, name := range listed {
+		set[norm.NFC.String(path.Clean(name))] = true
+	}
+	return func(name string) bool { return set[norm.NFC.String(name)] }
+}
+
 // list returns the files at or under a path that git does not ignore.
-func (c Checkout) list(ctx context.Context, path string, kinds ...string) ([]string, error) {
+func (c Checkout) list(ctx context.Context, under string, kinds ...string) ([]string, error) {
 	if !c.InGit() {
 		return nil, nil
 	}
-	return c.ask(ctx, slices.Concat([]string{"ls-files", "-z", "--exclude-standard"}, kinds, []string{"--", path})...)
+	return c.ask(ctx, slices.Concat([]string{"ls-files", "-z", "--exclude-standard"}, kinds, []string{"--", under})...)
 }
 
 func (c Checkout) ask(ctx context.Context, args ...string) ([]string, error) {

@@ -40,6 +40,11 @@ func TestSource(t *testing.T) {
 	expect("app", commit)
 	expect("ignored", "no commit")
 
+	app := must(OpenCheckout(t.Context(), filepath.Join(top, "app"), "marker"))
+	if !must(app.Tracks(t.Context(), []string{"marker", "../.gitignore"})) || must(app.Tracks(t.Context(), []string{"../ignored/marker"})) {
+		t.Error("Tracks is wrong")
+	}
+
 	git(t, top, "config", "status.showUntrackedFiles", "no")
 	check(t, os.WriteFile(filepath.Join(top, "beside the app.ts"), nil, 0o644))
 	expect("app", commit+" with uncommitted changes")

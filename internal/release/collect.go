@@ -24,16 +24,12 @@ const litter = "{build,**/{.cxx,.gradle,.kotlin,.idea,.git,.build,node_modules,D
 // that are neither ignored nor litter. Where git has no say, it is all but the
 // litter.
 func (c Checkout) Own(ctx context.Context, dir string) ([]string, error) {
-	tracked, trackedErr := c.list(ctx, dir, "--cached")
+	tracked, trackedErr := c.list(ctx, dir, "--cached", "--recurse-submodules")
 	others, othersErr := c.list(ctx, dir, "--others")
 	if err := errors.Join(trackedErr, othersErr); err != nil {
 		return nil, err
 	}
-	known := map[string]bool{}
-	for _, name := range others {
-		known[strings.TrimSuffix(name, "/")] = true
-	}
-	gitHasSay := len(tracked)+len(others) > 0
+	isNew, gitHasSay := among(others), len(tracked)+len(others) > 0
 
 	names := slices.DeleteFunc(tracked, func(name string) bool {
 		_, err := os.Lstat(fsx.Abs(c.Root, name))
@@ -47,7 +43,7 @@ func (c Checkout) Own(ctx context.Context, dir string) ([]string, error) {
 			if entry.IsDir() {
 				return fs.SkipDir
 			}
-		case known[name] || !gitHasSay && !entry.IsDir():
+		case isNew(name) || !gitHasSay && !entry.IsDir():
 			names = append(names, name)
 		}
 		return nil

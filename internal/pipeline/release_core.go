@@ -1,0 +1,72 @@
+package pipeline
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"path"
+	"runtime/debug"
+	"slices"
+	"strings"
+
+	"github.com/caliber/caliber/internal/fsx"
+	"github.com/caliber/caliber/internal/release"
+	quickjs "github.com/caliber/caliber/vendor-quickjs"
+)
+
+// addCore adds the bundle, and what it is made of.
+func (p *packer) addCore(ctx context.Context) error {
+	if !p.HasCore() {
+		return nil
+	}
+	bundle := p.bundle().Value()
+	p.Code, p.Map = bundle.Code, bundle.Map
+	var allowed, own []string
+	for _, name := range slices.Sorted(maps.Keys(bundle.Sources)) {
+		if digest, ok := p.checked[name]; ok {
+			p.Inputs[name] = digest // it may be outside the work tree
+		}
+		if slices.ContainsFunc(p.Core.Allow, func(glob string) bool { return fsx.Match(glob, name) }) {
+			allowed = append(allowed, name)
+		} else if !strings.HasPrefix(name, sdkDir+"/") && !p.isKernelFile(name) {
+			own = append(own, name)
+		}
+	}
+	committed, gitErr := p.checkout.Tracks(ctx, own)
+	p.Source.Dirty = p.Source.Dirty || !committed
+
+	packages, packagesErr := release.Packages(p.Root, allowed)
+	engine, engineErr := quickjs.Load(p.Root)
+	if err := errors.Join(gitErr, packagesErr, engineErr); err != nil {
+		return err
+	}
+	p.Components = slices.Concat(p.Components, []release.Component{release.QuickJS(engine)}, packages)
+	return p.addCoreTools(ctx)
+}
+
+func (p *packer) isKernelFile(name string) bool {
+	stem, _, _ := strings.Cut(path.Base(name), ".")
+	settings, ok := p.Kernels[stem]
+	return ok && path.Dir(name) == settings.Out
+}
+
+func (p *packer) addCoreTools(ctx context.Context) (err error) {
+	p.Tools["quickjs-ng"] = quickjs.Version
+	if info, ok := debug.ReadBuildInfo(); ok {
+		for _, module := range info.Deps {
+			if module.Path == "github.com/evanw/esbuild" {
+				p.Tools["esbuild"] = module.Version
+			}
+		}
+	}
+	for name, command := range p.Engines {
+		if shell, err := p.program(command); err == nil {
+			// Not every shell knows --version.
+			if version, err := shell.Version(ctx); err == nil {
+				p.Tools["engine:"+name] = version
+			}
+		}
+	}
+	p.Tools["cc"], err = p.cc.Version(ctx)
+	return err
+}
