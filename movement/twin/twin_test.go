@@ -38,6 +38,7 @@ func open(t *testing.T, native string, limit time.Duration, flags ...string) *tw
 }
 
 func TestCompare(t *testing.T) {
+	testenv.Slow(t)
 	native := compile(t)
 	good, broken, hasty := open(t, native, time.Minute), open(t, native, time.Minute, "-DBROKEN_ROOT"), open(t, native, 500*time.Millisecond)
 	for _, c := range []struct {

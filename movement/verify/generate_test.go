@@ -13,7 +13,8 @@ type author struct {
 	*rand.Rand
 	funcs, labels int
 	loops         []string
-	calls         int // left in this function, or time would grow exponentially
+	helpers       []string // each is called once, and so is inlined
+	calls         int      // left in this function, or time would grow exponentially
 }
 
 var integers = []string{"int32", "uint32", "int64", "uint64"}
@@ -26,6 +27,12 @@ type Box struct {
 }
 
 var table = [4]Box{{1, 2, 3, 4, true}, {-5, 1 << 31, -1 << 63, 1<<64 - 1, false}, 3: {Int64: 1<<53 + 1}}
+
+func (b Box) turned() Box { b.Int32, b.Uint32 = int32(b.Uint32), uint32(b.Int32); return b }
+func lessint32(x, y int32) int32 { return x - y }
+func lessuint32(x, y uint32) uint32 { x -= y; return x }
+func lessint64(x, y int64) (z int64) { z = y; y = x; return y - z }
+func lessuint64(x, y uint64) uint64 { return -y + x }
 `
 	params = "(vint32 int32, vuint32 uint32, vint64 int64, vuint64 uint64, vbool bool, b Box, s []Box)"
 )
@@ -39,7 +46,16 @@ func program(seed uint64, funcs int) string {
 		text += fmt.Sprintf("\nfunc F%d%s (Box, Box, [4]Box) {\nvar a [4]Box\nif vint32 == 63 {\nreturn b, b, a\n}\n%s%s\n}\n",
 			a.funcs, params, a.block(3), a.result())
 	}
-	return text
+	return text + strings.Join(a.helpers, "\n")
+}
+
+// helper declares a function with the same variables, and returns a call of it.
+func (a *author) helper(result string, body func() string) string {
+	n, loops, calls := len(a.helpers), a.loops, a.calls
+	a.helpers, a.loops, a.calls = append(a.helpers, ""), nil, 0
+	text := fmt.Sprintf("func h%d%s, a []Box) %s {\n%s\n}\n", n, strings.TrimSuffix(params, ")"), result, body())
+	a.helpers[n], a.loops, a.calls = text, loops, calls
+	return fmt.Sprintf("h%d(%s, vuint32, %s, vuint64, vbool, %s, s, a[:])", n, a.expr("int32", 0), a.expr("int64", 0), a.box(1))
 }
 
 func (a *author) one(options ...string) string { return options[a.IntN(len(options))] }
@@ -96,6 +112,13 @@ func (a *author) expr(kind string, depth int) string {
 	switch depth--; {
 	case depth < 0 || roll == 0:
 		return a.variable(kind, depth)
+	case roll == 1 && a.IntN(3) == 0:
+		return a.helper(kind, func() string {
+			return fmt.Sprintf("v%s = %s\n%sreturn %s", other, a.expr(other, depth),
+				a.one("", "if vbool {\nreturn "+a.variable(kind, 1)+"\n}\n"), a.expr(kind, depth))
+		})
+	case roll == 1 && a.IntN(2) == 0:
+		return a.box(depth) + ".turned()" + field(kind)
 	case roll == 1:
 		return "table[" + a.index(depth) + "]" + field(kind)
 	case kind == "bool" && roll == 2:
@@ -109,7 +132,7 @@ func (a *author) expr(kind string, depth int) string {
 	case roll == 3:
 		return fmt.Sprintf("%s(%s)", kind, a.expr(other, depth))
 	case roll == 4:
-		return fmt.Sprintf("%s(%s, %s)", a.one("min", "max"), a.expr(kind, depth), a.right(kind, "", depth))
+		return fmt.Sprintf("%s(%s, %s)", a.one("min", "max", "less"+kind), a.expr(kind, depth), a.right(kind, "", depth))
 	}
 	op := a.operator()
 	return fmt.Sprintf("(%s %s %s)", a.expr(kind, depth), op, a.right(kind, op, depth))
@@ -151,6 +174,10 @@ func (a *author) statement(depth int) string {
 		a.calls--
 		return fmt.Sprintf("b, _, a = F%d(%s, vuint32, vint64, %s, vbool, %s, %s)",
 			a.IntN(a.funcs), a.expr("int32", 1), a.expr("uint64", 1), a.box(1), a.one("s", "a[:]"))
+	case roll == 8 && depth > 0:
+		return "b = " + a.helper("Box", func() string {
+			return fmt.Sprintf("%s\nfor range 2 {\n%s\nif vint32 > 0 {\nreturn a[1]\n}\n}\nreturn b", a.statement(-1), a.statement(-1))
+		})
 	case roll < 14:
 		return fmt.Sprintf("%s = %s", a.variable(kind, 1), a.expr(kind, 3))
 	case roll < 16:
