@@ -108,6 +108,26 @@ func TestEveryEngineRecordsTheSame(t *testing.T) {
 	}
 }
 
+func TestJobsRunBeforeTheFrameIsRead(t *testing.T) {
+	for _, queue := range []string{
+		`if (state.n === 4) queueMicrotask(mark)`,
+		`if (state.n === 4) (async () => { await 0; await 0; mark() })()`,
+		`if (state.n === 2) new Promise((resolve) => this.later = resolve); if (state.n === 4) this.later({ then: mark })`,
+	} {
+		node, quick := engines(t, core(`const mark = () => { scene.n = state.n }; `+queue))
+		for _, engine := range []replay.Engine{node, quick} {
+			session := engine.Open(t.Context())
+			trace := session.Play("start 0 0\nticks 0 9 1\n")
+			for trace.Next() && trace.Scene == "{}" {
+				continue
+			}
+			if session.Close(); trace.Frame != 4 || trace.Scene != `{"n":4}` {
+				t.Errorf("%s on %s: %s at frame %d", queue, engine.Name, trace.Scene, trace.Frame)
+			}
+		}
+	}
+}
+
 func TestFaultsFailOnBothEngines(t *testing.T) {
 	for name, c := range map[string]struct {
 		fault, want string

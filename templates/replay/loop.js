@@ -6,6 +6,7 @@
  * @typedef {object} Shell
  * @property {(text: string) => void} write whole lines
  * @property {() => Promise<void>} settle runs promise jobs out, as pxhost does after each call
+ * @property {() => boolean} mayHaveJobs
  * @property {(zone: string) => void} setZone
  * @property {(console: object, now: () => number, seed: number) => any} load runs world.js and the core, and returns their global object
  */
@@ -109,13 +110,23 @@ function createPlayer(shell, width, height) {
     before.words.set(words);
   }
 
-  /** @param {number} dt */
-  async function tick(dt) {
-    call(core, "tick", now, Math.min(dt, MAX_DT_MS));
-    await shell.settle();
-    const scene = stringify(core.scene?.()) ?? "null";
-    await shell.settle();
+  /** Awaiting costs more than most frames, so it is done only when a job may be waiting. */
+  async function ticks(/** @type {number} */ count, /** @type {number} */ dt) {
+    for (let i = 0; i < count; i++, now += dt) {
+      call(core, "tick", now, Math.min(dt, MAX_DT_MS));
+      if (shell.mayHaveJobs()) await shell.settle();
+      const scene = stringify(core.scene?.()) ?? "null";
+      if (shell.mayHaveJobs()) await shell.settle();
+      traceFrame(scene);
+      if (audit) await save();
+      put("frame\n");
+      // Flushing each second lets the reader tell slow from hung.
+      if (realNow() - flushed > 1000) flush();
+    }
+  }
 
+  /** @param {string} scene */
+  function traceFrame(scene) {
     const layers = core.layers ?? [];
     if (!Array.isArray(layers) || layers.length > MAX_LAYERS) {
       throw new TypeError(`layers must be an array of at most ${MAX_LAYERS} layers`);
@@ -125,10 +136,6 @@ function createPlayer(shell, width, height) {
     for (let index = 0; index < layers.length; index++) traceLayer(index, layers[index]);
     if (scene !== last.scene) line("scene", scene);
     last.scene = scene;
-    if (audit) await save();
-    put("frame\n");
-    // Flushing each second lets the reader tell slow from hung.
-    if (realNow() - flushed > 1000) flush();
   }
 
   /** @param {number} seed */
@@ -163,10 +170,8 @@ function createPlayer(shell, width, height) {
     else if (kind === "press") call(core, "press", rest);
     else if (kind === "save") await save();
     else if (kind === "hour") line("hour", new Date(now).getHours());
-    else if (kind === "ticks") {
-      const [count, dt] = words.map(Number);
-      for (let i = 0; i < count; i++, now += dt) await tick(dt);
-    } else throw new Error("the replay holds an unknown or misplaced event");
+    else if (kind === "ticks") await ticks(Number(words[0]), Number(words[1]));
+    else throw new Error("the replay holds an unknown or misplaced event");
     await shell.settle();
   }
 

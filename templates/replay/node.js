@@ -15,6 +15,17 @@
     failure ??= describe(thrown);
   });
 
+  // A core has no jobs until it makes a promise, which is of its own realm, or queues one.
+  let usesJobs = false;
+  require("node:v8").promiseHooks.onInit((promise) => {
+    usesJobs ||= !(promise instanceof Promise);
+  });
+  /** @param {() => void} job */
+  function queueMicrotask(job) {
+    usesJobs = true;
+    globalThis.queueMicrotask(job);
+  }
+
   /** @param {string} path @param {string} filename */
   const compile = (path, filename) => new vm.Script(fs.readFileSync(path, "utf8"), { filename });
   /** @type {import("node:vm").Script[] | undefined} */
@@ -25,6 +36,7 @@
     write: (text) => fs.writeFileSync(1, text),
     settle: () =>
       new Promise((resolve, reject) => setImmediate(() => (failure ? reject(failure) : resolve()))),
+    mayHaveJobs: () => usesJobs,
     setZone(zone) {
       process.env.TZ = zone;
     },

@@ -17,6 +17,7 @@ async function playOnShell(job) {
         if (nextTask) await new Promise((resolve) => nextTask(resolve));
         else for (let turn = 0; turn < 100; turn++) await undefined;
       },
+      mayHaveJobs: () => true,
       setZone() {},
       load(console, now, seed) {
         realm.console = console;
