@@ -41,6 +41,7 @@ type Target func(context.Context, Options) int
 func (t Target) Run(ctx context.Context, o Options) int {
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
+	postponeGC()
 	return t(ctx, o)
 }
 
