@@ -1,43 +1,139 @@
 package bundler
 
 import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"iter"
 	"net/url"
 	"path"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
 	"unicode/utf16"
 
-	"github.com/go-sourcemap/sourcemap"
-
 	"github.com/caliber/caliber/internal/diag"
 )
 
-// SourceMap leads from a bundle back to the user's files.
-type SourceMap struct{ consumer *sourcemap.Consumer }
+// SourceMap leads from a bundle back to the user's files. It decodes the text of
+// only those files that it is asked about. It is safe for concurrent use.
+type SourceMap struct {
+	sources []source
+	lines   [][]mapping // by line of the bundle
+}
+
+type source struct {
+	file    string
+	encoded json.RawMessage
+	lines   func() []string
+}
+
+// A mapping counts from 0, and its columns are in UTF-16 units.
+type mapping struct{ bundleColumn, source, line, column int32 }
 
 // ParseSourceMap reads a Bundle's Map.
 func ParseSourceMap(data []byte) (*SourceMap, error) {
-	consumer, err := sourcemap.Parse("", data)
-	return &SourceMap{consumer}, err
+	var file struct {
+		Sources        []string
+		SourcesContent []json.RawMessage
+		Mappings       string
+	}
+	if err := json.Unmarshal(data, &file); err != nil {
+		return nil, err
+	}
+	m := &SourceMap{sources: make([]source, len(file.Sources))}
+	for i, name := range file.Sources {
+		if unescaped, err := url.PathUnescape(name); err == nil {
+			name = unescaped
+		}
+		s := &m.sources[i]
+		s.file, s.lines = path.Join(path.Dir(MapFile), name), sync.OnceValue(s.decode)
+		if i < len(file.SourcesContent) {
+			s.encoded = file.SourcesContent[i]
+		}
+	}
+	return m, m.decode(file.Mappings)
+}
+
+func (s *source) decode() []string {
+	var text string
+	_ = json.Unmarshal(s.encoded, &text) // a package's own map may have no text
+	return strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u2028", "\n", "\u2029", "\n").Replace(text), "\n")
+}
+
+// decode reads mappings: base-64 VLQ numbers, each the difference from the last of its kind.
+func (m *SourceMap) decode(mappings string) error {
+	const (
+		base64 = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"
+		more   = 32
+	)
+	all := make([]mapping, 0, strings.Count(mappings, ",")+strings.Count(mappings, ";")+1)
+	var fields [5]int32
+	for line := range strings.SplitSeq(mappings, ";") {
+		start := len(all)
+		fields[0] = 0
+		for segment := range strings.SplitSeq(line, ",") {
+			var count, value, shift int32
+			for _, letter := range []byte(segment) {
+				digit := int32(strings.IndexByte(base64, letter))
+				if digit < 0 || int(count) == len(fields) {
+					return errors.New("the source map's mappings are damaged")
+				}
+				value, shift = value|digit%more<<shift, shift+5
+				if digit < more {
+					fields[count] += value >> 1 * (1 - value&1*2)
+					count, value, shift = count+1, 0, 0
+				}
+			}
+			if count >= 4 && min(fields[1], fields[2], fields[3]) >= 0 && int(fields[1]) < len(m.sources) {
+				all = append(all, mapping{fields[0], fields[1], fields[2], fields[3]})
+			}
+		}
+		m.lines = append(m.lines, all[start:])
+	}
+	return nil
 }
 
 // Locate returns the origin of a line and column of the bundle, both from 1.
+// Code of esbuild's own has none.
 func (m *SourceMap) Locate(line, column int) (diag.Position, bool) {
-	source, _, line, column, ok := m.consumer.Source(line, max(column-1, 0))
-	if !ok {
+	if line < 1 || line > len(m.lines) || len(m.lines[line-1]) == 0 {
 		return diag.Position{}, false
 	}
-	file, err := url.PathUnescape(source)
-	if err != nil {
-		file = source
+	mappings := m.lines[line-1]
+	after, _ := slices.BinarySearchFunc(mappings, column, func(m mapping, column int) int { return int(m.bundleColumn) - column })
+	found := mappings[max(after-1, 0)]
+	s := m.sources[found.source]
+	at := diag.Position{File: s.file, Line: int(found.line) + 1, Column: int(found.column) + 1}
+	if lines := s.lines(); at.Line <= len(lines) && lines[found.line] != "" {
+		at.Source = lines[found.line]
+		at.Column = byteOffset(at.Source, int(found.column)) + 1
 	}
-	at := diag.At(path.Join(path.Dir(MapFile), file), []byte(m.consumer.SourceContent(source)), line, 0)
-	// A source map counts UTF-16 units.
-	units := utf16.Encode([]rune(at.Source))
-	at.Column = len(string(utf16.Decode(units[:min(column, len(units))]))) + 1
 	return at, true
+}
+
+func byteOffset(text string, units int) int {
+	for offset, r := range text {
+		if units <= 0 {
+			return offset
+		}
+		units -= utf16.RuneLen(r)
+	}
+	return len(text)
+}
+
+// Containing yields the name and the lines of each file that holds a word of
+// ASCII letters and dashes.
+func (m *SourceMap) Containing(word string) iter.Seq2[string, []string] {
+	return func(yield func(string, []string) bool) {
+		for _, s := range m.sources {
+			if bytes.Contains(s.encoded, []byte(word)) && !yield(s.file, s.lines()) {
+				return
+			}
+		}
+	}
 }
 
 var bundlePosition = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\bcore\.js:(\d+):(\d+)`) })

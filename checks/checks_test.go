@@ -1,0 +1,252 @@
+package checks
+
+import (
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"golang.org/x/tools/txtar"
+
+	"github.com/caliber/caliber/bundler"
+	"github.com/caliber/caliber/internal/diag"
+	"github.com/caliber/caliber/internal/fsx"
+	"github.com/caliber/caliber/internal/replay"
+	"github.com/caliber/caliber/internal/testenv/testengine"
+	"github.com/caliber/caliber/templates"
+)
+
+type files = map[string]string
+
+type untracked struct{}
+
+func (untracked) ReadFile(path string, limit int64) ([]byte, error) { return fsx.ReadFile(path, limit) }
+func (untracked) TrackNames(string, []string)                       {}
+func (untracked) DoNotCache()                                       {}
+
+const createCore = "export function createCore() {}\n"
+
+// build bundles a strict project. Without an index.ts, its entry exports each
+// top-level module.
+func build(t testing.TB, project files) (*bundler.Bundle, Options) {
+	t.Helper()
+	root, err := filepath.EvalSymlinks(t.TempDir())
+	if err != nil {
+		t.Fatal(err)
+	}
+	all := files{"tsconfig.json": `{"compilerOptions": {"strict": true}}`, "index.ts": createCore}
+	for i, name := range slices.Sorted(maps.Keys(project)) {
+		if filepath.Dir(name) == "." && strings.HasSuffix(name, ".ts") {
+			all["index.ts"] += fmt.Sprintf("export * as m%d from %q;\n", i, "./"+name)
+		}
+	}
+	maps.Copy(all, project)
+	for name, text := range all {
+		path := filepath.Join(root, name)
+		if os.MkdirAll(filepath.Dir(path), 0o755) != nil || os.WriteFile(path, []byte(text), 0o644) != nil {
+			t.Fatal("cannot write", path)
+		}
+	}
+	bundle, err := bundler.Build(bundler.Options{
+		Root: root, Entry: "index.ts", Allow: []string{"node_modules/**"}, Define: map[string]string{"process.env.NODE_ENV": `"production"`},
+	}, untracked{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return bundle, Options{
+		Root: root, Entry: "index.ts", PortableMath: "watch/sdk/portable-math.ts", MaxBytes: 8 << 20, MaxBytesAt: diag.Position{File: "caliber.toml"},
+	}
+}
+
+func check(t testing.TB, project files, adjust ...func(*Options)) []diag.Diagnostic {
+	t.Helper()
+	bundle, options := build(t, project)
+	for _, f := range adjust {
+		f(&options)
+	}
+	result, err := Run(bundle, options, untracked{})
+	return append(result.Diagnostics, diag.From(err)...)
+}
+
+// brief gives "FILE:LINE NAME" for each diagnostic.
+func brief(list []diag.Diagnostic) string {
+	var lines []string
+	for _, d := range list {
+		lines = append(lines, strings.TrimSpace(fmt.Sprintf("%s:%d %s %s", d.File, d.Line, d.Name, d.Severity)))
+	}
+	return strings.Join(lines, ", ")
+}
+
+// In a fixture, "// want A B" marks a line with two findings, whose columns
+// point at text that starts with A and with B. An underscore may be a space.
+func TestFixtures(t *testing.T) {
+	for _, rule := range Rules() {
+		if rule == &bundleSize {
+			continue // see TestBundleSize
+		}
+		t.Run(rule.Name, func(t *testing.T) {
+			archive, err := txtar.ParseFile(filepath.Join("testdata", rule.Name+".txtar"))
+			if err != nil {
+				t.Fatal(err)
+			}
+			project, wanted := files{}, map[string][]string{}
+			for _, file := range archive.Files {
+				project[file.Name] = string(file.Data)
+				for i, line := range strings.Split(string(file.Data), "\n") {
+					if _, marks, ok := strings.Cut(line, "// want "); ok {
+						wanted[fmt.Sprintf("%s:%d", file.Name, i+1)] = strings.Fields(marks)
+					}
+				}
+			}
+			if len(wanted) == 0 {
+				t.Fatal("the fixture does not fail")
+			}
+			for _, d := range check(t, project) {
+				line := fmt.Sprintf("%s:%d", d.File, d.Line)
+				text := strings.Split(project[d.File], "\n")[max(d.Line-1, 0)][max(d.Column-1, 0):]
+				marks := wanted[line]
+				if len(marks) == 0 || d.Name != rule.Name || d.Fix == "" {
+					t.Errorf("unwanted [%s] %v", d.Name, d)
+					continue
+				} else if !strings.HasPrefix(strings.ReplaceAll(text, " ", "_"), marks[0]) {
+					t.Errorf("%s points at %q, want %q", d.Position, text, marks[0])
+				}
+				wanted[line] = marks[1:]
+			}
+			for line, marks := range wanted {
+				if len(marks) > 0 {
+					t.Errorf("%s: no finding at %s", line, marks)
+				}
+			}
+		})
+	}
+}
+
+func TestExamplesBreakTheirRule(t *testing.T) {
+	for _, rule := range Rules() {
+		if rule.Example == "" {
+			continue
+		}
+		if got := check(t, files{"a.ts": rule.Example}); len(got) != 1 || got[0].Name != rule.Name {
+			t.Errorf("%s: %s", rule.Name, brief(got))
+		}
+	}
+}
+
+func TestBundleSize(t *testing.T) {
+	text := func(size int) string { return `export const text = "` + strings.Repeat("x", size) + `";` }
+	project := files{
+		"a.ts": `export * as lib from "@scope/lib"; export * as other from "@scope/lib/other";`, "levels.ts": text(3000),
+		"node_modules/@scope/lib/index.js": text(2000), "node_modules/@scope/lib/other.js": text(2000),
+	}
+	bundle, _ := build(t, project)
+	if got := check(t, project, func(o *Options) { o.MaxBytes = len(bundle.Code) }); got != nil {
+		t.Errorf("at the budget: %v", got)
+	}
+	got := check(t, project, func(o *Options) { o.MaxBytes = len(bundle.Code) - 1 })
+	if len(got) != 1 || !strings.HasSuffix(got[0].Notes[0], " node_modules/@scope/lib") || !strings.HasSuffix(got[0].Notes[1], " levels.ts") {
+		t.Errorf("a byte over: %v", got)
+	}
+}
+
+func withSDK(t testing.TB, project files) files {
+	err := fs.WalkDir(templates.FS, "sdk", func(name string, _ fs.DirEntry, err error) error {
+		if strings.HasSuffix(name, ".ts") {
+			project["watch/"+name] = string(templates.Read(name))
+		}
+		return err
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return project
+}
+
+func TestPortableMathMustRunFirst(t *testing.T) {
+	const portable, wave = `import "./watch/sdk/portable-math";`, `export { wave } from "./wave";`
+	for entry, passes := range map[string]bool{
+		portable + wave: true,
+		portable + wave + `export * from "./watch/sdk";`:         true,
+		`import "./setup";` + wave:                               true,
+		`import { type T } from "./wave";` + portable + wave:     true,
+		portable + `export const lazy = () => import("./wave");`: true,
+		wave:                                          false,
+		wave + portable:                               false,
+		`import "./late";` + wave:                     false,
+		`import "./old.cjs";` + portable + wave:       false,
+		`import "./own/portable-math";` + wave:        false,
+		`import("./watch/sdk/portable-math");` + wave: false,
+		`if (Date.now()) require("./setup");` + wave:  false,
+	} {
+		got := check(t, withSDK(t, files{
+			"index.ts": entry + createCore, "wave.ts": "export type T = 1; export const wave = Math.sin(1);",
+			"setup.ts": portable, "late.ts": `import "./wave";` + portable,
+			"old.cjs": "exports.a = 1", "own/portable-math.ts": "Object.assign(Math, {})",
+		}))
+		if want := map[bool]string{false: "wave.ts:1 engine-math"}[passes]; brief(got) != want {
+			t.Errorf("%s: got %q, want %q", entry, brief(got), want)
+		}
+	}
+}
+
+func TestPortableMathCoversTheRule(t *testing.T) {
+	_, installed, _ := strings.Cut(string(templates.Read("sdk/portable-math.ts")), "Object.assign(")
+	names := strings.FieldsFunc(installed, func(r rune) bool { return strings.ContainsRune("{},); \n", r) })
+	if got := slices.Sorted(slices.Values(names[1:])); !slices.Equal(got, approximated) {
+		t.Errorf("the SDK replaces %v, and the rule finds %v", got, approximated)
+	}
+}
+
+func TestSyntaxAgreesWithTheEngine(t *testing.T) {
+	pxrun := testengine.Runner(t)
+	for source, valid := range map[string]bool{
+		"f(function (a, a) {})":                                  false,
+		"f(function () { arguments = 1 })":                       false,
+		"f(function (eval) {})":                                  false,
+		"with (f) g()":                                           false,
+		"var x = f(); delete x":                                  false,
+		"f(interface)":                                           false,
+		"eval = 1":                                               false,
+		"f(() => eval++)":                                        false,
+		"a: function g() {}":                                     true,
+		`f("\01")`:                                               true,
+		"for (var i = 0 in f);":                                  true,
+		"static: for (;;) break static":                          false,
+		"{ function g() {} function g() {} f(g) }":               false,
+		`f(function () { eval(""); var package })`:               false,
+		"f(" + strings.Repeat("1,", 65_535) + ")":                false,
+		"f(/" + strings.Repeat("(a)", 255) + "/)":                false,
+		"f(" + strings.Repeat("1,", 65_000) + ")":                true,
+		"var package = 010, yield = 1; f(package, yield)":        true,
+		"if (f) function g() {}":                                 true,
+		"if (f) f();" + strings.Repeat("else if (f) f();", 1200): true,
+	} {
+		bundle, options := build(t, files{"a.ts": `import "old";`, "node_modules/old/index.js": "var f = exports.f;" + source})
+		_, engine := replay.Compile(t.Context(), pxrun, bundle.Code)
+		result, err := Run(bundle, options, untracked{})
+		got := append(result.Diagnostics, diag.From(err)...)
+		if (engine == nil) != valid || (len(got) == 0) != valid || !valid && !strings.Contains(brief(got), engineSyntax.Name) {
+			t.Errorf("%.50s: the engine says %v, and the rules %q", source, engine, brief(got))
+		}
+	}
+}
+
+func TestManyFindingsAreCutShort(t *testing.T) {
+	got := check(t, files{"a.ts": strings.Repeat("fetch();\n", maxShown+7)})
+	if len(got) != maxShown || !slices.Contains(got[maxShown-1].Notes, "7 more findings of this rule are not shown") {
+		t.Errorf("%d findings, and the last is %v", len(got), got[len(got)-1])
+	}
+}
+
+func TestDefinitionsThatLeadBackToThemselves(t *testing.T) {
+	got := check(t, files{"a.ts": `
+		export var a = b.x, b = a.y, c = c ? c : !c, d = () => d() && e, e = f || e, f = e && f, g = h, h = g, i = i[i];
+		if (a.sin && c && d() && e && g && i.j) fetch([].sort((x, y) => d() ? g : f));`})
+	if want := "a.ts:3 missing-global"; !strings.HasPrefix(brief(got), want) {
+		t.Errorf("got %q, want %q", brief(got), want)
+	}
+}

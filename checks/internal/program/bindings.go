@@ -1,0 +1,127 @@
+package program
+
+import "github.com/tdewolff/parse/v2/js"
+
+// A binding is what is known of a local's value.
+type binding struct {
+	value   js.IExpr // nil if there is more than one, or it is not known
+	defined bool
+	counted bool // by ++ or --
+}
+
+// root returns the one Var that stands for all uses of a variable.
+func root(v *js.Var) *js.Var {
+	for v.Link != nil {
+		v = v.Link
+	}
+	return v
+}
+
+// bind notes that v gets a value, which is nil if it is not known.
+func (w *walker) bind(v *js.Var, value js.IExpr) {
+	b := w.bindings[v]
+	if b.defined || v.Decl == js.ArgumentDecl {
+		value = nil
+	}
+	w.bindings[v] = binding{value, true, b.counted}
+}
+
+func (w *walker) define(v *js.Var, value js.IExpr) {
+	if v = w.declared(v); v.Decl != js.ArgumentDecl {
+		w.bind(v, value)
+	}
+}
+
+func (w *walker) declared(v *js.Var) *js.Var {
+	w.seek(v.Data)
+	w.checkName(v.Data, Written)
+	return root(v)
+}
+
+func (w *walker) count(e js.IExpr) {
+	if v, ok := e.(*js.Var); ok {
+		w.checkName(v.Data, Written)
+		b := w.bindings[root(v)]
+		b.counted = true
+		w.bindings[root(v)] = b
+	}
+}
+
+func (w *walker) declaration(d *js.VarDecl) {
+	for _, item := range d.List {
+		v, isName := item.Binding.(*js.Var)
+		switch {
+		case item.Default == nil && isName:
+			w.declared(v)
+		case isName && d.TokenType == js.VarToken && w.depth > 0 && !d.InFor:
+			// Code outside the branch may see it before it is set.
+			w.define(v, nil)
+		default:
+			w.pattern(item.Binding, item.Default)
+		}
+		w.expression(item.Default, Read)
+	}
+}
+
+func (w *walker) movedDeclaration(e js.IExpr) bool {
+	assignment, ok := e.(*js.BinaryExpr)
+	if !ok || assignment.Op != js.EqToken || !is[*js.Var](assignment.X) || root(assignment.X.(*js.Var)).Decl == js.NoDecl {
+		return false
+	}
+	w.define(assignment.X.(*js.Var), assignment.Y)
+	w.expression(assignment.Y, Read)
+	return true
+}
+
+// pattern binds the names in target to their parts of value, which may be nil.
+func (w *walker) pattern(target js.IBinding, value js.IExpr) {
+	switch target := target.(type) {
+	case *js.Var:
+		w.define(target, value)
+	case *js.BindingArray:
+		for _, element := range target.List {
+			w.element(element, nil)
+		}
+		w.pattern(target.Rest, nil)
+	case *js.BindingObject:
+		for _, item := range target.List {
+			w.key(item.Key, nil)
+			part := partOf(value, item.Key)
+			w.element(item.Value, part)
+			if part != nil {
+				w.Members = append(w.Members, w.site(part, Read, w.at-1))
+			}
+		}
+		if target.Rest != nil {
+			w.define(target.Rest, nil)
+		}
+	}
+}
+
+func (w *walker) element(element js.BindingElement, value js.IExpr) {
+	if element.Default != nil {
+		value = nil
+	}
+	w.pattern(element.Binding, value)
+	w.expression(element.Default, Read)
+}
+
+// assignedFrom lists the members that ({a, b} = value) reads.
+func (w *walker) assignedFrom(pattern *js.ObjectExpr, value js.IExpr) {
+	for _, property := range pattern.List {
+		if part := partOf(value, property.Name); part != nil {
+			w.Members = append(w.Members, w.site(part, Read, w.at-1))
+		}
+	}
+}
+
+// partOf returns the member expression that a key of a pattern amounts to.
+func partOf(value js.IExpr, key *js.PropertyName) js.IExpr {
+	switch {
+	case value == nil || key == nil:
+		return nil
+	case key.Computed != nil:
+		return &js.IndexExpr{X: value, Y: key.Computed}
+	}
+	return &js.DotExpr{X: value, Y: key.Literal}
+}

@@ -1,0 +1,162 @@
+package program
+
+import "github.com/tdewolff/parse/v2/js"
+
+// A walker fills a Program. It must visit tokens in the order of the text.
+type walker struct {
+	*Program
+	cursor
+	guard   *guard
+	depth   int       // of statements around this one, within its function
+	classes []*js.Var // the names of the class expressions around here
+	// lazyModule is the body of a module that esbuild wrapped in a function. Its
+	// declarations were moved out, which left assignments in their place.
+	lazyModule *js.BlockStmt
+}
+
+func (w *walker) function(params *js.Params, body *js.BlockStmt) {
+	w.limit(len(body.Declared), "variables in one function")
+	for _, param := range params.List {
+		w.element(param, nil)
+	}
+	w.pattern(params.Rest, nil)
+	w.body(body)
+}
+
+func (w *walker) body(body *js.BlockStmt) {
+	depth := w.depth
+	w.depth = -1
+	w.statements(body.List, body == w.lazyModule)
+	w.depth = depth
+}
+
+func (w *walker) statements(list []js.IStmt, isModule bool) {
+	outer := w.guard
+	for _, s := range list {
+		inner := w.guard
+		switch s := s.(type) {
+		case *js.FuncDecl:
+			w.guard = outer // it is hoisted above any early return
+		case *js.ExprStmt:
+			if isModule && w.movedDeclaration(s.Value) {
+				continue
+			}
+		}
+		w.statement(s)
+		w.guard = inner
+		if branch, ok := s.(*js.IfStmt); ok && leaves(branch.Body) != leaves(branch.Else) {
+			w.guard = inner.and(branch.Cond, leaves(branch.Else))
+		}
+	}
+	w.guard = outer
+}
+
+// leaves reports whether control never passes from s to the statement after it.
+func leaves(s js.IStmt) bool {
+	switch s := s.(type) {
+	case *js.ReturnStmt, *js.ThrowStmt, *js.BranchStmt:
+		return true
+	case *js.BlockStmt:
+		return len(s.List) > 0 && leaves(s.List[len(s.List)-1])
+	case *js.IfStmt:
+		return leaves(s.Body) && leaves(s.Else)
+	}
+	return false
+}
+
+func (w *walker) statement(s js.IStmt) {
+	w.depth++
+	switch s := s.(type) {
+	case *js.ExprStmt:
+		w.expression(s.Value, Tested)
+	case *js.VarDecl:
+		w.declaration(s)
+	case *js.FuncDecl:
+		w.define(s.Name, s)
+		w.function(&s.Params, &s.Body)
+	case *js.ClassDecl:
+		w.define(s.Name, s)
+		w.class(s)
+	case *js.ReturnStmt:
+		w.expression(s.Value, Read)
+	case *js.ThrowStmt:
+		w.expression(s.Value, Read)
+	case *js.BlockStmt:
+		w.block(s)
+	case *js.LabelledStmt:
+		w.pass(s.Label)
+		w.checkName(s.Label, Read)
+		w.statement(s.Value)
+	case *js.IfStmt:
+		w.expression(s.Cond, Tested)
+		outer := w.guard
+		w.guard = outer.and(s.Cond, true)
+		w.statement(s.Body)
+		if s.Else != nil {
+			w.guard = outer.and(s.Cond, false)
+			w.statement(s.Else)
+		}
+		w.guard = outer
+	case *js.WhileStmt:
+		w.expression(s.Cond, Tested)
+		w.statement(s.Body)
+	case *js.DoWhileStmt:
+		w.statement(s.Body)
+		w.expression(s.Cond, Tested)
+	case *js.ForStmt:
+		w.expression(s.Init, Tested)
+		w.expression(s.Cond, Tested)
+		w.expression(s.Post, Tested)
+		w.block(s.Body)
+	case *js.ForInStmt:
+		w.each(s.Init, s.Value, s.Body)
+	case *js.ForOfStmt:
+		w.each(s.Init, s.Value, s.Body)
+	case *js.SwitchStmt:
+		w.expression(s.Init, Tested)
+		for _, clause := range s.List {
+			w.expression(clause.Cond, Tested)
+			w.statements(clause.List, false)
+		}
+	case *js.WithStmt:
+		w.expression(s.Cond, Needed)
+		w.forbid("a with statement")
+		w.statement(s.Body)
+	case *js.TryStmt:
+		w.block(s.Body)
+		w.pattern(s.Binding, nil)
+		w.block(s.Catch)
+		w.block(s.Finally)
+	case *js.DirectivePrologueStmt:
+		w.pass(s.Value)
+	}
+	w.depth--
+}
+
+func (w *walker) block(block *js.BlockStmt) {
+	if block != nil {
+		w.statements(block.List, false)
+	}
+}
+
+func (w *walker) each(target, source js.IExpr, body *js.BlockStmt) {
+	if declaration, ok := target.(*js.VarDecl); ok {
+		w.pattern(declaration.List[0].Binding, nil)
+	} else {
+		w.expression(target, Written)
+	}
+	w.expression(source, Read)
+	w.block(body)
+}
+
+func (w *walker) class(class *js.ClassDecl) {
+	w.classes = append(w.classes, class.Name)
+	w.expression(class.Extends, Needed)
+	// An es2020 class has only methods.
+	for _, element := range class.List {
+		if element.Method != nil {
+			w.expression(element.Method, Read)
+		}
+	}
+	w.classes = w.classes[:len(w.classes)-1]
+}

@@ -1,0 +1,140 @@
+package checks
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/caliber/caliber/internal/diag"
+	"github.com/caliber/caliber/internal/fsx"
+	"github.com/caliber/caliber/internal/suggest"
+)
+
+// Waiver accepts a rule's findings in the files that match a glob.
+type Waiver struct {
+	Rule  string
+	Files []string
+	At    diag.Position // where it is written
+}
+
+// A waiver is a Waiver, or else a comment, which covers one line.
+type waiver struct {
+	Waiver
+	line int
+	used bool
+}
+
+func (w *waiver) covers(f finding) bool {
+	if w.line > 0 {
+		return w.At.File == f.File && (w.line == f.Line || f.wholeFile)
+	}
+	return slices.ContainsFunc(w.Files, func(glob string) bool { return fsx.Match(glob, f.File) || fsx.Match(glob, f.module) })
+}
+
+// waive reports whether any waiver covers f, and marks all that do.
+func waive(waivers []*waiver, rule *Rule, f finding) (waived bool) {
+	for _, w := range waivers {
+		if w.Rule == rule.Name && w.covers(f) {
+			w.used, waived = true, true
+		}
+	}
+	return waived
+}
+
+func unused(waivers []*waiver, levels map[string]Level) (warnings []diag.Diagnostic) {
+	for _, w := range waivers {
+		if !w.used && levels[w.Rule] != Off && packageOf(w.At.File) == "" {
+			warnings = append(warnings, diag.Diagnostic{
+				Severity: diag.Warning, Name: "waiver", Position: w.At,
+				Message: fmt.Sprintf("this waiver of %s waives nothing", w.Rule), Fix: "remove it, or point it at the finding that it is for",
+			})
+		}
+	}
+	return warnings
+}
+
+const marker = "caliber-waive"
+
+var waiverComment = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?:^|[^"'\x60])(?://|/\*+)\s*(` + marker + `)\b`)
+})
+
+// mayHaveComments spares most runs the reading of the source map, which holds
+// the text of every module.
+func (p *pass) mayHaveComments() bool { return bytes.Contains(p.bundle.Map, []byte(marker)) }
+
+// waivers returns those of the settings and of comments, and what is wrong with the latter.
+func (p *pass) waivers() (list []*waiver, problems []diag.Diagnostic) {
+	for _, w := range p.Waivers {
+		list = append(list, &waiver{Waiver: w})
+	}
+	if !p.mayHaveComments() {
+		return list, nil
+	}
+	sourceMap, err := p.sourceMap()
+	if p.err = cmp.Or(p.err, err); err != nil {
+		return list, nil
+	}
+	var literals [][]byte
+	if bytes.Contains(p.bundle.Code, []byte(marker)) {
+		literals = p.Literals()
+	}
+	for file, lines := range sourceMap.Containing(marker) {
+		for i := range lines {
+			w, reason := readComment(file, lines, i, literals)
+			if w == nil {
+				continue
+			} else if problem, wrong := checkComment(w, reason); !wrong {
+				list = append(list, w)
+			} else if packageOf(file) == "" {
+				problems = append(problems, problem)
+			}
+		}
+	}
+	return list, problems
+}
+
+// readComment returns the waiver in a line, if there is one. Alone on its line
+// it covers the next line of code, and otherwise its own.
+func readComment(file string, lines []string, i int, literals [][]byte) (w *waiver, reason string) {
+	match := waiverComment().FindStringSubmatchIndex(lines[i])
+	if match == nil {
+		return nil, ""
+	}
+	comment, after, _ := strings.Cut(lines[i][match[2]:], "*/")
+	// The same words in a string are no waiver. Quotes may be respelled in the bundle.
+	words := []byte(comment[:strings.IndexAny(comment+`"`, "\"'`\\")])
+	if slices.ContainsFunc(literals, func(literal []byte) bool { return bytes.Contains(literal, words) }) {
+		return nil, ""
+	}
+	rule, reason, _ := strings.Cut(strings.TrimPrefix(comment, marker), ":")
+	at := diag.Position{File: file, Line: i + 1, Column: match[2] + 1, Source: lines[i]}
+	if isComment(lines[i]) && strings.TrimSpace(after) == "" {
+		for i++; i < len(lines) && isComment(lines[i]); {
+			i++
+		}
+	}
+	return &waiver{Waiver: Waiver{Rule: strings.TrimSpace(rule), At: at}, line: i + 1}, strings.TrimSpace(reason)
+}
+
+func isComment(line string) bool {
+	line = strings.TrimSpace(line)
+	return strings.HasPrefix(line, "//") || strings.HasPrefix(line, "/*") && strings.Index(line, "*/") == len(line)-2
+}
+
+func checkComment(w *waiver, reason string) (problem diag.Diagnostic, wrong bool) {
+	problem = diag.Diagnostic{Severity: diag.Fatal, Name: "waiver", Position: w.At}
+	name, _, _ := strings.Cut(w.Rule, " ")
+	switch {
+	case !slices.Contains(Names(), name):
+		problem.Message, problem.Fix = fmt.Sprintf("there is no rule %q", name), suggest.Nearest(name, Names())
+	case reason == "" || name != w.Rule:
+		problem.Message = "this waiver gives no reason"
+		problem.Fix = fmt.Sprintf("write it like // %s %s: why this is safe", marker, name)
+	}
+	return problem, problem.Message != ""
+}
