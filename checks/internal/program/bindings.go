@@ -1,6 +1,10 @@
 package program
 
-import "github.com/tdewolff/parse/v2/js"
+import (
+	"github.com/tdewolff/parse/v2/js"
+
+	"github.com/caliber/caliber/checks/internal/realm"
+)
 
 // A binding is what is known of a local's value.
 type binding struct {
@@ -44,6 +48,16 @@ func (w *walker) count(e js.IExpr) {
 		b := w.bindings[root(v)]
 		b.counted = true
 		w.bindings[root(v)] = b
+	}
+}
+
+// noteAlias remembers a local that is at some time set to the global object, as
+// in TypeScript's (_a = globalThis).name ?? (_a.name = value).
+func (w *walker) noteAlias(target, value js.IExpr) {
+	if source, ok := value.(*js.Var); ok && string(source.Data) == realm.Global {
+		if v, ok := target.(*js.Var); ok {
+			w.aliases[root(v)] = true
+		}
 	}
 }
 

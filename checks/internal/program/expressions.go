@@ -177,7 +177,7 @@ func (w *walker) binary(e *js.BinaryExpr, use Use) {
 		w.expression(e.X, Tested)
 		w.guarded(e.X, true, e.Y, use)
 	case js.OrToken, js.NullishToken:
-		fallback := js.IExpr(e.X)
+		fallback := e.X
 		if e.Op == js.NullishToken {
 			fallback = &js.BinaryExpr{Op: js.NotEqToken, X: e.X, Y: &js.LiteralExpr{TokenType: js.NullToken}}
 		}
@@ -209,6 +209,7 @@ func (w *walker) binary(e *js.BinaryExpr, use Use) {
 			name, _ := member.Y.(js.LiteralExpr)
 			w.noteMethod(name.Data, e.Y)
 		}
+		w.noteAlias(e.X, e.Y)
 		if pattern, ok := e.X.(*js.ObjectExpr); ok {
 			w.assignedFrom(pattern, e.Y)
 		}

@@ -61,6 +61,11 @@ func (p *Program) polyfills() (list []Global) {
 			add(g.Site, g.Path)
 		}
 	}
+	for _, member := range p.Members {
+		if v, ok := Object(member.Expr).(*js.Var); ok && member.Use == Written && p.aliases[root(v)] {
+			add(member, string(p.Name(member.Expr)))
+		}
+	}
 	for _, call := range p.Calls {
 		arguments := Arguments(call.Expr)
 		name := string(p.Name(Callee(call.Expr)))

@@ -61,6 +61,7 @@ type Program struct {
 	strict   bool
 	names    []Site // each global, and each local that is Needed
 	bindings map[*js.Var]binding
+	aliases  map[*js.Var]bool
 	methods  map[string]bool
 	provided map[string]bool
 	values   map[js.IExpr]Value
@@ -92,7 +93,7 @@ func Parse(code []byte) (*Program, error) {
 		return nil, err
 	}
 	p := &Program{
-		tree: tree, bindings: map[*js.Var]binding{}, methods: map[string]bool{},
+		tree: tree, bindings: map[*js.Var]binding{}, aliases: map[*js.Var]bool{}, methods: map[string]bool{},
 		values: map[js.IExpr]Value{}, passable: map[*guard]bool{},
 	}
 	p.strict = slices.ContainsFunc(tree.List, func(s js.IStmt) bool { return is[*js.DirectivePrologueStmt](s) })
