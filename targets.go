@@ -16,6 +16,11 @@ func (Watch) Wire(ctx context.Context, check, json, noCache *bool) error {
 	return inProjects(ctx, pipeline.WatchWire(isSet(check)), json, noCache)
 }
 
+// ABI builds for every watch ABI, and replays the goldens on those that can run here.
+func (Watch) ABI(ctx context.Context, json, noCache *bool) error {
+	return inProjects(ctx, pipeline.WatchABI, json, noCache)
+}
+
 // Target holds the targets that concern your own platforms.
 type Target mg.Namespace
 

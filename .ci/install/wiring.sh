@@ -1,5 +1,30 @@
 # shellcheck shell=bash
-# The tools that prove the watch apps' wiring and the ABI builds.
-apt_install qemu-user
+# The real tools that judge the watch apps' wiring and build for the watches' ABIs.
+apt_install aapt android-framework-res cmake make qemu-user
 conda_install zig zig=0.15.2
+conda_install jvm kotlin=2.3.20 gradle=9.3.1
 export PATH="$PATH:$TOOLS/zig/bin" ZIG_GLOBAL_CACHE_DIR="$TOOLS/zig-cache"
+
+if [ ! -f "$TOOLS/android/android-all.jar" ]; then
+  command -v mvn >/dev/null || apt_install maven
+  mvn -q -B dependency:copy -Dartifact=org.robolectric:android-all:15-robolectric-12650502 \
+    -DoutputDirectory="$TOOLS/android" -Dmdep.stripVersion=true
+fi
+
+if ! "$TOOLS/swift/bin/python" -c 'import tree_sitter_swift' 2>/dev/null; then
+  python3 -c 'import ensurepip' 2>/dev/null || apt_install python3-venv
+  python3 -m venv "$TOOLS/swift"
+  "$TOOLS/swift/bin/pip" install -q --disable-pip-version-check tree-sitter==0.27.0 tree-sitter-swift==0.7.4
+fi
+
+# Expo's blank app, and its packages. The journeys unpack a fresh copy of the first and link to the second.
+if [ ! -f "$TOOLS/expo/template.tgz" ]; then
+  mkdir -p "$TOOLS/expo"
+  (
+    cd "$TOOLS/expo"
+    archive=$(npm pack --silent expo-template-blank-typescript@57.0.28)
+    tar xzf "$archive" --strip-components=1 package/package.json
+    npm install --silent --no-audit --no-fund --ignore-scripts -E @bacons/xcode@1.0.0-alpha.33 @bacons/apple-targets@5.0.0
+    mv "$archive" template.tgz
+  )
+fi

@@ -7,6 +7,7 @@ func targetCommands() []command {
 	return []command{
 		{"init", apps, "Set up the current folder, empty or an Expo app.", &plain{pipeline.Init}},
 		{"watch:wire", apps, "Emit the SDK, the host and each target's wiring.", &wireArgs{}},
+		{"watch:abi", apps, "Build for every watch ABI, and replay the goldens on ARM.", &plain{pipeline.WatchABI}},
 		{"target:new", apps, "Scaffold a target of your own.", &newTargetArgs{}},
 	}
 }

@@ -1,0 +1,3 @@
+package org.jetbrains.kotlin.gradle.dsl
+
+enum JvmTarget { JVM_17 }
