@@ -59,9 +59,9 @@ class CoreRunner(directory: File, private val listener: Listener) : AutoCloseabl
     }
 
     /** Each tick plans the next, so a slow core drops frames instead of building a queue of them. */
-    private fun tick() = guarded {
+    private fun tick(): Unit = guarded {
         val running = host ?: return@guarded
-        nextTick = thread.schedule(Runnable { tick() }, FRAME_MS, TimeUnit.MILLISECONDS)
+        nextTick = thread.schedule(Runnable(::tick), FRAME_MS, TimeUnit.MILLISECONDS)
         val nowMs = System.currentTimeMillis()
         running.tick(nowMs, nowMs - (lastTickMs ?: nowMs))
         lastTickMs = nowMs

@@ -5,10 +5,7 @@ import org.gradle.api.Project
 import org.jetbrains.kotlin.gradle.dsl.JvmTarget
 
 class Block {
-    def methodMissing(String name, args) {
-        if (!hasProperty(name) || !(args[0] instanceof Closure)) throw new MissingMethodException(name, getClass(), args)
-        this[name].with(args[0])
-    }
+    void call(Closure configure) { with(configure) }
 }
 
 class Ndk extends Block { Set<String> abiFilters = [] }

@@ -1,0 +1,119 @@
+package targets
+
+import (
+	"encoding/json"
+	"encoding/xml"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"testing"
+	"unicode"
+
+	"pgregory.net/rapid"
+
+	"github.com/caliber/caliber/internal/emit"
+	"github.com/caliber/caliber/internal/testenv"
+	"github.com/caliber/caliber/templates"
+)
+
+func filesOf(p Project, content ...string) ([]emit.File, error) {
+	t := Templates{Dir: "t", Content: map[string][]byte{}}
+	for i := 0; i < len(content); i += 2 {
+		t.Content[content[i]] = []byte(content[i+1])
+	}
+	return t.Files(p)
+}
+
+func TestMistakesAreNamed(t *testing.T) {
+	for want, content := range map[string][]string{
+		"t/target.toml: this manifest is missing":       {"a", ""},
+		"t/target.toml:1:1: unknown key starter":        {ManifestName, "starter = []"},
+		`"[" is not a valid glob`:                       {ManifestName, `starters = ["["]`},
+		`"../x" is outside`:                             {ManifestName, `sprites = "../x"`},
+		`"/etc/x" is outside`:                           {ManifestName, `rename.a = "/etc/x"`, "a", ""},
+		"there is no file b to rename":                  {ManifestName, `rename.b = "c"`, "a", ""},
+		"A and a.tmpl would both become a":              {ManifestName, "", "A", "", "a.tmpl", ""},
+		`t/a.tmpl:2: function "nope" not defined`:       {ManifestName, "", "a.tmpl", "\r\n{{nope}}"},
+		"t/a.tmpl:1: at <.Nope>: can't evaluate field":  {ManifestName, "", "a.tmpl", "{{.Nope}}"},
+		"t/a.tmpl: the result is over the limit of 64.": {ManifestName, "", "a.tmpl", "{{range 99999}}" + strings.Repeat("x", 9999) + "{{end}}"},
+	} {
+		if _, err := filesOf(Project{}, content...); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+}
+
+func TestNoPathLeavesTheFolder(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		to := strings.Join(rapid.SliceOf(rapid.SampledFrom([]string{"..", ".", "/", `\`, "a", "C:"})).Draw(t, "parts"), "")
+		files, err := filesOf(Project{Target: to}, ManifestName, `rename.a = "{{.Target}}"`, "a", "")
+		if err == nil && (!fs.ValidPath(files[0].Path) || !filepath.IsLocal(files[0].Path)) {
+			t.Fatalf("%q became %q", to, files[0].Path)
+		}
+	})
+}
+
+func TestBOMAndCRLFChangeNothing(t *testing.T) {
+	files, err := filesOf(Project{Width: 3}, ManifestName, "\ufeff\r\n", "a.c", "\ufeffa\r\n", "b.c.tmpl", "\ufeff{{.Width}}\r\n")
+	notice := "/* " + emit.Notice + " */\n"
+	if err != nil || string(files[0].Data) != notice+"a\n" || string(files[1].Data) != notice+"3\n" {
+		t.Errorf("got %v, %v", files, err)
+	}
+}
+
+func fill(t rapid.TB, template, name string) []byte {
+	text, err := render("t", []byte(template), Project{App: App{Name: name}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return text
+}
+
+func TestNamesStayTextInDataFormats(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		name := rapid.StringOf(rapid.RuneFrom([]rune(`"'\$&<>; 콩🐣`), unicode.Latin)).Draw(t, "name")
+		var fromJSON, fromXML string
+		if err := json.Unmarshal(fill(t, "{{json .App.Name}}", name), &fromJSON); err != nil || fromJSON != name {
+			t.Fatalf("JSON gave %q, %v", fromJSON, err)
+		}
+		if err := xml.Unmarshal(fill(t, "<a>{{xml .App.Name}}</a>", name), &fromXML); err != nil || fromXML != name {
+			t.Fatalf("XML gave %q, %v", fromXML, err)
+		}
+		if fromC, err := strconv.Unquote(strings.ReplaceAll(string(fill(t, "{{c .App.Name}}", name)), `\?`, "?")); err != nil || fromC != name {
+			t.Fatalf("C gave %q, %v", fromC, err)
+		}
+	})
+}
+
+func TestNamesStayTextInScripts(t *testing.T) {
+	const name = "콩이's \"Pet\" & ${HOME} $(id) `id` \\ 🐣"
+	for program, script := range map[string][]string{
+		"sh":    {"printf '%s\\n' {{shell .App.Name}}"},
+		"cmake": {"message({{cmake .App.Name}})", "-P"},
+	} {
+		t.Run(program, func(t *testing.T) {
+			file := filepath.Join(t.TempDir(), "script")
+			if err := os.WriteFile(file, fill(t, script[0], name), 0o644); err != nil {
+				t.Fatal(err)
+			}
+			out, err := exec.Command(testenv.Tool(t, program), append(script[1:], file)...).CombinedOutput()
+			if err != nil || string(out) != name+"\n" {
+				t.Errorf("got %q, %v", out, err)
+			}
+		})
+	}
+}
+
+func TestSpriteNamesAreComposed(t *testing.T) {
+	icon := templates.Read("watchos/Assets.xcassets/AppIcon.appiconset/icon.png")
+	sprites, err := ParseSprites("s", map[string][]byte{"\u110b\u1161\u11af.PNG": icon})
+	if err != nil || sprites[0].Name != "알" || sprites[0].Width != 1024 {
+		t.Fatalf("got %q, %v", sprites[0].Name, err)
+	}
+	if rgba, err := sprites[0].RGBA(); err != nil || string(rgba[:4]) != "\xc9\xd8\xb6\xff" {
+		t.Errorf("got %x, %v", rgba[:4], err)
+	}
+}
