@@ -165,7 +165,8 @@ func (r *Result) add(rule *Rule, level Level, findings []finding, waivers []*wai
 	r.Found += len(findings)
 	r.Waived += all - len(findings)
 
-	for i, f := range findings[:min(len(findings), maxShown)] {
+	shown := findings[:min(len(findings), maxShown)]
+	for i, f := range shown {
 		f.Name = rule.Name
 		if level == Warn {
 			f.Severity = diag.Warning
@@ -173,8 +174,10 @@ func (r *Result) add(rule *Rule, level Level, findings []finding, waivers []*wai
 		if i == maxShown-1 && len(findings) > maxShown {
 			f.Notes = append(f.Notes, fmt.Sprintf("%d more findings of this rule are not shown", len(findings)-maxShown))
 		}
-		if folder := packageOf(f.module); folder != "" {
-			f.Fix += fmt.Sprintf("\nif your core never runs this part of the package, add to caliber.toml:\n"+
+		// Once for each package, and not where one import mends them all.
+		folder := packageOf(f.module)
+		if folder != "" && rule != &engineMath && (i == len(shown)-1 || packageOf(shown[i+1].module) != folder) {
+			f.Fix += fmt.Sprintf("\nif your core never runs these parts of the package, add to caliber.toml:\n"+
 				"  [[rules.waive]]\n  rule = %q\n  files = [%q]\n  reason = \"...\"", rule.Name, folder+"/**")
 		}
 		r.Diagnostics = append(r.Diagnostics, f.Diagnostic)

@@ -193,6 +193,14 @@ func TestPortableMathMustRunFirst(t *testing.T) {
 	}
 }
 
+func TestOtherObjectsAreNotMath(t *testing.T) {
+	got := check(t, files{"a.ts": `const { floor } = Math;
+		export const local = (Math: any, decimal: any) => floor(Math.sin(1) + decimal.pow(2));`})
+	if got != nil {
+		t.Error(got)
+	}
+}
+
 func TestPortableMathCoversTheRule(t *testing.T) {
 	_, installed, _ := strings.Cut(string(templates.Read("sdk/portable-math.ts")), "Object.assign(")
 	names := strings.FieldsFunc(installed, func(r rune) bool { return strings.ContainsRune("{},); \n", r) })
@@ -235,10 +243,41 @@ func TestSyntaxAgreesWithTheEngine(t *testing.T) {
 	}
 }
 
+// A large bundle is parsed in pieces, which must change no verdict.
+func TestAcrossPieces(t *testing.T) {
+	padding := "export const text = '" + strings.Repeat("x", 40_000) + "';\n"
+	for name, extra := range map[string]string{
+		"cut between modules":   "",
+		"cut inside a template": "export const trap = `" + strings.Repeat("x", 40_000) + "\n\n  // c.ts\n`;",
+	} {
+		got := check(t, files{
+			"a.ts": padding + "export const hasDom = typeof window !== 'undefined', M = Math; export let flag = false; export const set = () => { flag = true };",
+			"b.ts": padding + extra,
+			"c.ts": `import { hasDom, M, flag } from "./a";
+				export const guarded = () => hasDom && window.name;
+				export const aliased = () => M.sin(1);
+				export const changed = () => flag && window.name;`,
+		})
+		if want := "c.ts:4 missing-global, c.ts:3 engine-math"; brief(got) != want {
+			t.Errorf("%s: got %q, want %q", name, brief(got), want)
+		}
+	}
+}
+
 func TestManyFindingsAreCutShort(t *testing.T) {
 	got := check(t, files{"a.ts": strings.Repeat("fetch();\n", maxShown+7)})
 	if len(got) != maxShown || !slices.Contains(got[maxShown-1].Notes, "7 more findings of this rule are not shown") {
 		t.Errorf("%d findings, and the last is %v", len(got), got[len(got)-1])
+	}
+}
+
+func TestConstantsThatDouble(t *testing.T) {
+	source := `const s0 = "(";`
+	for i := range 60 {
+		source += fmt.Sprintf("const s%d = s%d + s%[2]d;", i+1, i)
+	}
+	if got := brief(check(t, files{"a.ts": source + "\nRegExp(s2);\nRegExp(s60);"})); got != "a.ts:2 engine-syntax" {
+		t.Error(got)
 	}
 }
 

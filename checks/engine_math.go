@@ -23,7 +23,8 @@ var engineMath = Rule{
 	Example: `export const bob = (time: number) => Math.round(3 * Math.sin(time / 200));`,
 	Limits: "The import counts only if it is evaluated before every other module, since an earlier one could call or " +
 		"keep the engine's function. `sqrt`, `floor` and the other exactly specified functions are no findings, nor " +
-		"is an exact `Math.pow(2, 32)`. `Math` handed to a function is not followed.",
+		"is an exact `Math.pow(2, 32)`. If `Math` itself is handed on as a value, " +
+		"a `sin` or the like on any object that cannot be traced is a finding too.",
 	find: findEngineMath,
 }
 
@@ -59,12 +60,25 @@ func findEngineMath(p *pass) (findings []finding) {
 			report(g.Site, "%s gives different results on different engines", g.Path)
 		}
 	}
+	handedOn := slices.ContainsFunc(p.Globals, func(g program.Global) bool { return g.Path == "Math" && g.Use == program.Read })
 	for _, member := range p.Members {
-		if p.Name(member.Expr) == nil && p.Path(program.Object(member.Expr)) == "Math" {
+		if mayBeApproximated(p, member.Expr, handedOn) {
 			report(member, "this may be a function of Math that gives different results on different engines")
 		}
 	}
 	return findings
+}
+
+// mayBeApproximated is true of Math[name] and root.Math.sin. If Math is handed
+// on as a value, it is also true of sin on an object that cannot be traced.
+func mayBeApproximated(p *pass, member js.IExpr, handedOn bool) bool {
+	name, object := p.Name(member), program.Object(member)
+	if name == nil {
+		return p.Path(object) == "Math"
+	}
+	// Far more often than not, an unknown log is a logger's.
+	suspect := string(p.Name(object)) == "Math" || handedOn && string(name) != "log" && !p.DefinesMethod(string(name))
+	return suspect && slices.Contains(approximated, string(name)) && p.Path(object) == ""
 }
 
 // exactPowCalls returns the callees of those calls of Math.pow that need no rounding.

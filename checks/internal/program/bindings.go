@@ -73,7 +73,11 @@ func (w *walker) declaration(d *js.VarDecl) {
 		default:
 			w.pattern(item.Binding, item.Default)
 		}
-		w.expression(item.Default, Read)
+		if isName {
+			w.expression(item.Default, Read)
+		} else {
+			w.expression(item.Default, Needed)
+		}
 	}
 }
 
@@ -102,9 +106,7 @@ func (w *walker) pattern(target js.IBinding, value js.IExpr) {
 			w.key(item.Key, nil)
 			part := partOf(value, item.Key)
 			w.element(item.Value, part)
-			if part != nil {
-				w.Members = append(w.Members, w.site(part, Read, w.at-1))
-			}
+			w.reads(part)
 		}
 		if target.Rest != nil {
 			w.define(target.Rest, nil)
@@ -118,14 +120,17 @@ func (w *walker) element(element js.BindingElement, value js.IExpr) {
 	}
 	w.pattern(element.Binding, value)
 	w.expression(element.Default, Read)
+	if pattern, ok := element.Binding.(*js.BindingObject); ok {
+		for _, item := range pattern.List {
+			w.reads(partOf(element.Default, item.Key))
+		}
+	}
 }
 
-// assignedFrom lists the members that ({a, b} = value) reads.
-func (w *walker) assignedFrom(pattern *js.ObjectExpr, value js.IExpr) {
-	for _, property := range pattern.List {
-		if part := partOf(value, property.Name); part != nil {
-			w.Members = append(w.Members, w.site(part, Read, w.at-1))
-		}
+// reads lists a member that a pattern takes from a value, if that is known.
+func (w *walker) reads(part js.IExpr) {
+	if part != nil {
+		w.Members = append(w.Members, w.site(part, Read, w.at-1))
 	}
 }
 

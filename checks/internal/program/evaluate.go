@@ -36,8 +36,6 @@ func (p *Program) evaluate(e js.IExpr) Value {
 		if b := p.bindings[root(e)]; b.value != nil {
 			return Value{Whole: p.Evaluate(b.value).Whole} // a counter
 		}
-	case *js.DotExpr:
-		return Value{Whole: string(p.Name(e)) == "length"}
 	case *js.TemplateExpr:
 		return p.template(e)
 	case *js.ArrowFunc, *js.FuncDecl, *js.ClassDecl:
@@ -158,6 +156,9 @@ func unary(op js.TokenType, x Value) Value {
 	return Value{}
 }
 
+// maxText stops constants that double one another from filling memory.
+const maxText = 64 << 10
+
 func binary(op js.TokenType, x, y Value) Value {
 	switch op {
 	case js.AndToken:
@@ -183,7 +184,7 @@ func binary(op js.TokenType, x, y Value) Value {
 	case js.LtEqToken, js.GtEqToken, js.InstanceofToken:
 		return boolean(maybe)
 	case js.AddToken:
-		if x.Type == String && y.Type == String && x.Exact && y.Exact {
+		if x.Type == String && y.Type == String && x.Exact && y.Exact && len(x.Text)+len(y.Text) <= maxText {
 			return text(x.Text + y.Text)
 		} else if x.Type == String || y.Type == String {
 			return Value{Type: String}

@@ -211,7 +211,9 @@ func (w *walker) binary(e *js.BinaryExpr, use Use) {
 		}
 		w.noteAlias(e.X, e.Y)
 		if pattern, ok := e.X.(*js.ObjectExpr); ok {
-			w.assignedFrom(pattern, e.Y)
+			for _, property := range pattern.List {
+				w.reads(partOf(e.Y, property.Name))
+			}
 		}
 		w.expression(e.Y, Read)
 	case js.AddEqToken, js.SubEqToken, js.MulEqToken, js.DivEqToken, js.ModEqToken, js.ExpEqToken,

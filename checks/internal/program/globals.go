@@ -29,7 +29,7 @@ func (p *Program) findGlobals() {
 }
 
 func (p *Program) listGlobals() {
-	p.Globals = nil
+	p.Globals = make([]Global, 0, len(p.names))
 	for _, sites := range [][]Site{p.names, p.Members} {
 		for _, site := range sites {
 			if path := p.Path(site.Expr); path != "" {
@@ -97,7 +97,12 @@ func (p *Program) polyfills() (list []Global) {
 // Lacks reports whether there is nothing at path on a watch, although its owner
 // is there.
 func (p *Program) Lacks(path string) bool {
-	return !p.provided[path] && realm.Lookup(path) == realm.Missing
+	missing, known := p.missing[path]
+	if !known {
+		missing = realm.Lookup(path) == realm.Missing
+		p.missing[path] = missing
+	}
+	return missing && !p.provided[path]
 }
 
 // Throws reports whether a watch would throw at g because it lacks something.

@@ -6,10 +6,9 @@
 package program
 
 import (
-	"errors"
+	"bytes"
 	"slices"
 
-	"github.com/tdewolff/parse/v2"
 	"github.com/tdewolff/parse/v2/js"
 )
 
@@ -57,48 +56,38 @@ type Program struct {
 	// Rejections are what esbuild lets pass and the engine will not compile.
 	Rejections []Rejection
 
-	tree     *js.AST
+	tree     *js.BlockStmt
 	strict   bool
 	names    []Site // each global, and each local that is Needed
 	bindings map[*js.Var]binding
 	aliases  map[*js.Var]bool
 	methods  map[string]bool
+	missing  map[string]bool
 	provided map[string]bool
 	values   map[js.IExpr]Value
 	passable map[*guard]bool
 }
 
-// SyntaxError is a bundle that could not be parsed.
-type SyntaxError struct {
-	Line, Column int
-	Message      string
-}
-
-func (e SyntaxError) Error() string { return e.Message }
-
-func init() {
-	// Generated code can chain more than the parser's 1,000 else-ifs.
-	js.NestedStmtLimit, js.NestedExprLimit = 20_000, 20_000
-}
-
 // Parse reads esbuild's output.
-func Parse(code []byte) (*Program, error) {
-	// The parser ends its input with a NUL. Given room, it does so in place, and
-	// its tokens are then slices of our copy.
-	code = append(make([]byte, 0, len(code)+1), code...)
-	tree, err := js.Parse(parse.NewInputBytes(code), js.Options{Inline: true})
-	if failure, ok := errors.AsType[*parse.Error](err); ok {
-		return nil, SyntaxError{failure.Line, failure.Column, failure.Message}
-	} else if err != nil {
+func Parse(bundle []byte) (*Program, error) {
+	code := slices.Concat(bundle, []byte{0}) // the parser writes to it
+	tree, err := parseBundle(code)
+	if err != nil {
 		return nil, err
 	}
+	// Growing these lists would cost as much as the walk.
+	members := bytes.Count(code, []byte(".")) + bytes.Count(code, []byte("["))
+	calls := bytes.Count(code, []byte("("))
+	room := func(count int) int { return min(count, 1<<17) }
 	p := &Program{
-		tree: tree, bindings: map[*js.Var]binding{}, aliases: map[*js.Var]bool{}, methods: map[string]bool{},
-		values: map[js.IExpr]Value{}, passable: map[*guard]bool{},
+		Members: make([]Site, 0, room(members)), Calls: make([]Site, 0, room(calls)), names: make([]Site, 0, room(members+calls)),
+		tree: tree, strict: bytes.HasPrefix(code, []byte(`"use strict";`)),
+		bindings: make(map[*js.Var]binding, room(bytes.Count(code, []byte(" = ")))),
+		aliases:  map[*js.Var]bool{}, methods: map[string]bool{},
+		missing: map[string]bool{}, values: map[js.IExpr]Value{}, passable: map[*guard]bool{},
 	}
-	p.strict = slices.ContainsFunc(tree.List, func(s js.IStmt) bool { return is[*js.DirectivePrologueStmt](s) })
 	w := walker{Program: p, cursor: cursor{code: code}}
-	w.body(&tree.BlockStmt)
+	w.function(&js.Params{}, tree)
 	p.findGlobals()
 	return p, nil
 }

@@ -20,8 +20,11 @@ func (p *Program) Resolve(e js.IExpr) js.IExpr {
 		case *js.CommaExpr:
 			next = e.List[len(e.List)-1]
 		case *js.Var:
-			if b := p.bindings[root(e)]; !b.counted {
-				next = b.value
+			// Neither a global nor a parameter has one known value.
+			if v := root(e); v.Decl != js.NoDecl && v.Decl != js.ArgumentDecl {
+				if b := p.bindings[v]; !b.counted {
+					next = b.value
+				}
 			}
 		case *js.CondExpr:
 			next = choose(p.Evaluate(e.Cond).truth, e.X, e.Y)
