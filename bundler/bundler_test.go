@@ -14,6 +14,7 @@ import (
 	"golang.org/x/tools/txtar"
 
 	"github.com/caliber/caliber/internal/fsx"
+	"github.com/caliber/caliber/internal/testenv"
 )
 
 var update = flag.Bool("update", false, "rewrite what the cases in testdata want")
@@ -43,7 +44,7 @@ func unpack(t *testing.T, dir string, archive *txtar.Archive, save func([]byte) 
 			options.Deny = append(options.Deny, fields[1])
 		case "link:":
 			name := filepath.Join(options.Root, fields[1])
-			os.MkdirAll(filepath.Dir(name), 0o777)
+			testenv.OK(t, os.MkdirAll(filepath.Dir(name), 0o777))
 			if err := os.Symlink(filepath.Join(options.Root, fields[2]), name); err != nil {
 				t.Fatal(err)
 			}
@@ -76,7 +77,7 @@ func TestCases(t *testing.T) {
 			got, want := outcome(bundle, err), &archive.Files[len(archive.Files)-1]
 			if *update {
 				want.Data = []byte(got)
-				os.WriteFile(name, txtar.Format(archive), 0o644)
+				testenv.OK(t, os.WriteFile(name, txtar.Format(archive), 0o644))
 			} else if got != string(want.Data) {
 				t.Errorf("got:\n%swant:\n%s", got, want.Data)
 			}
@@ -93,7 +94,7 @@ func TestCases(t *testing.T) {
 			// Another checkout, saved on Windows, gives the same bytes.
 			if err == nil {
 				elsewhere := filepath.Join(t.TempDir(), "내 폴더")
-				os.MkdirAll(elsewhere, 0o777)
+				testenv.OK(t, os.MkdirAll(elsewhere, 0o777))
 				other, err := Build(unpack(t, elsewhere, archive, func(data []byte) []byte {
 					return append([]byte("\ufeff"), bytes.ReplaceAll(data, []byte("\n"), []byte("\r\n"))...)
 				}), untracked{})

@@ -28,10 +28,10 @@ func upstreamShaped(files map[string][]byte) []byte {
 	zipped, _ := gzip.NewWriterLevel(&out, gzip.BestSpeed)
 	archive := tar.NewWriter(zipped)
 	add := func(name string, data []byte) {
-		archive.WriteHeader(&tar.Header{Name: name, Size: int64(len(data)), Mode: 0o644})
-		archive.Write(data)
+		_ = archive.WriteHeader(&tar.Header{Name: name, Size: int64(len(data)), Mode: 0o644})
+		_, _ = archive.Write(data)
 	}
-	archive.WriteHeader(&tar.Header{Typeflag: tar.TypeXGlobalHeader, PAXRecords: map[string]string{"comment": "a commit"}})
+	_ = archive.WriteHeader(&tar.Header{Typeflag: tar.TypeXGlobalHeader, PAXRecords: map[string]string{"comment": "a commit"}})
 	add("quickjs-0.17.0/examples/list.h", []byte("another file of that name"))
 	add("quickjs-0.17.0/quickjs-libc.c", []byte("not wanted"))
 	add("quickjs-0.17.0/LICENSE", []byte("not this one"))
@@ -63,7 +63,7 @@ func TestFetch(t *testing.T) {
 	archive := zip.NewWriter(&zipped)
 	for name, data := range want {
 		member, _ := archive.CreateHeader(&zip.FileHeader{Name: "x/" + name})
-		member.Write(data)
+		_, _ = member.Write(data)
 	}
 	archive.Close()
 
@@ -121,8 +121,8 @@ func TestFetchFromPip(t *testing.T) {
 
 func TestOversizedArchiveIsRefusedUnread(t *testing.T) {
 	name := filepath.Join(t.TempDir(), "huge.tar")
-	os.WriteFile(name, nil, 0o644)
-	os.Truncate(name, 1<<34)
+	testenv.OK(t, os.WriteFile(name, nil, 0o644))
+	testenv.OK(t, os.Truncate(name, 1<<34))
 	if _, _, err := quickjs.Fetch(t.Context(), store.Store{Dir: t.TempDir()}, "", []string{name}); err == nil || !strings.Contains(err.Error(), "over the limit of 64.0 MiB") {
 		t.Errorf("got %v", err)
 	}

@@ -3,6 +3,7 @@ package main
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"maps"
@@ -60,7 +61,7 @@ func forms() map[string][]string {
 
 // put keeps the mtime of a file that it replaces, as rsync and tar can.
 func put(t *testing.T, path, form string) {
-	os.MkdirAll(filepath.Dir(path), 0o777)
+	testenv.OK(t, os.MkdirAll(filepath.Dir(path), 0o777))
 	var err error
 	switch info, missing := os.Lstat(path); {
 	case form == "":
@@ -69,8 +70,7 @@ func put(t *testing.T, path, form string) {
 		os.Remove(path)
 		err = os.Symlink(form[2:], path)
 	case missing == nil:
-		defer os.Chtimes(path, info.ModTime(), info.ModTime())
-		fallthrough
+		err = errors.Join(os.WriteFile(path, []byte(form), 0o644), os.Chtimes(path, info.ModTime(), info.ModTime()))
 	default:
 		err = os.WriteFile(path, []byte(form), 0o644)
 	}

@@ -113,11 +113,11 @@ func TestSignalsAtAnyPoint(t *testing.T) {
 	for i := range 15 {
 		signal := []syscall.Signal{syscall.SIGKILL, syscall.SIGINT, syscall.SIGKILL, syscall.SIGTERM}[i%4]
 		cmd := s.command("caliber", "watch:all")
-		cmd.Start()
+		testenv.OK(t, cmd.Start())
 		// Most files are written early.
 		time.Sleep(time.Duration(float64(took) * random.Float64() * random.Float64()))
-		cmd.Process.Signal(signal)
-		cmd.Wait()
+		_ = cmd.Process.Signal(signal)
+		_ = cmd.Wait()
 		s.recovers(signal.String(), want)
 		s.reset()
 	}
@@ -126,7 +126,7 @@ func TestSignalsAtAnyPoint(t *testing.T) {
 func TestNoChildOutlivesASignal(t *testing.T) {
 	for child, prepare := range map[string]func(*site){
 		"replay.cjs": func(s *site) {
-			os.WriteFile(filepath.Join(s.dir, "src/core/index.ts"), []byte("export function createCore() { for (;;); }"), 0o644)
+			testenv.OK(t, os.WriteFile(filepath.Join(s.dir, "src/core/index.ts"), []byte("export function createCore() { for (;;); }"), 0o644))
 		},
 		"quickjs.c": func(s *site) {
 			s.must("quickjs:vendor")
@@ -139,10 +139,10 @@ func TestNoChildOutlivesASignal(t *testing.T) {
 			var out bytes.Buffer
 			cmd := s.command("caliber", "watch:all")
 			cmd.Stdout, cmd.Stderr = &out, &out
-			cmd.Start()
+			testenv.OK(t, cmd.Start())
 			started := eventually(func() bool { return strings.Contains(s.processes(), child) })
-			cmd.Process.Signal(signal)
-			if cmd.Wait(); !started || cmd.ProcessState.ExitCode() != 2 || !strings.Contains(out.String(), "interrupted") {
+			_ = cmd.Process.Signal(signal)
+			if cmd.Wait() == nil || !started || cmd.ProcessState.ExitCode() != 2 || !strings.Contains(out.String(), "interrupted") {
 				t.Errorf("%s during %s: %v\n%s", signal, child, cmd.ProcessState, &out)
 			}
 			time.Sleep(100 * time.Millisecond) // a grandchild is killed, but not waited for

@@ -11,6 +11,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/caliber/caliber/internal/fsx"
+	"github.com/caliber/caliber/internal/testenv"
 )
 
 func folder(files ...string) Folder {
@@ -41,7 +42,9 @@ func TestWhoseFiles(t *testing.T) {
 			t.Fatalf("got %s and %v, want %s and %s", got, err, want, wantErr)
 		}
 	}
-	edit := func(name, text string) { os.WriteFile(filepath.Join(w.Root, "out", name), []byte(text), 0o644) }
+	edit := func(name, text string) {
+		testenv.OK(t, os.WriteFile(filepath.Join(w.Root, "out", name), []byte(text), 0o644))
+	}
 	const ok = "<nil>"
 
 	sync(folder("a=1", "sub/b=1", "view=1"), ok, "a=1 sub/b=1 view=1")
@@ -71,8 +74,8 @@ func TestWhoseFiles(t *testing.T) {
 
 func TestLedgerCannotReachOutside(t *testing.T) {
 	root := t.TempDir()
-	fsx.WriteFile(filepath.Join(root, "mine"), []byte("x"), 0o644)
-	fsx.WriteFile(filepath.Join(root, "out", LedgerName), []byte(fsx.Digest([]byte("x"))+"  ../mine\n"), 0o644)
+	testenv.OK(t, fsx.WriteFile(filepath.Join(root, "mine"), []byte("x"), 0o644))
+	testenv.OK(t, fsx.WriteFile(filepath.Join(root, "out", LedgerName), []byte(fsx.Digest([]byte("x"))+"  ../mine\n"), 0o644))
 	_, err := Writer{Root: root}.Sync(t.Context(), folder("a=1"))
 	if _, statErr := os.Stat(filepath.Join(root, "mine")); err != nil || statErr != nil {
 		t.Error(err, statErr)
@@ -98,7 +101,7 @@ func TestKilledRuns(t *testing.T) {
 			}
 			changes := slices.Concat(p.interim, p.files, p.ledgers)
 			for _, c := range changes[:rapid.IntRange(0, len(changes)).Draw(rt, "done")] {
-				c.apply(root)
+				testenv.OK(t, c.apply(root))
 			}
 		}
 		want := draw()

@@ -2,13 +2,12 @@ package emit
 
 import (
 	"context"
-	"os"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/caliber/caliber/internal/diag"
+	"github.com/caliber/caliber/internal/fsx"
 	"github.com/caliber/caliber/internal/tool"
 )
 
@@ -17,7 +16,7 @@ import (
 func (w Writer) Permit(ctx context.Context, names []string) error {
 	message := "this generated file is out of date"
 	if !w.Check {
-		if !w.Frozen || len(names) == 0 || !inRepository(w.Root) {
+		if !w.Frozen || len(names) == 0 || fsx.Repository(w.Root) == "" {
 			return nil
 		}
 		var err error
@@ -39,13 +38,6 @@ func (w Writer) Permit(ctx context.Context, names []string) error {
 		})
 	}
 	return diag.Join(stale)
-}
-
-func inRepository(dir string) bool {
-	if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil {
-		return true
-	}
-	return dir != filepath.Dir(dir) && inRepository(filepath.Dir(dir))
 }
 
 // tracked returns those of the names that git tracks. If git cannot say, that

@@ -97,6 +97,17 @@ func Rel(root, path string) string {
 	return filepath.ToSlash(path)
 }
 
+// Repository returns the top of the git checkout that holds an absolute folder,
+// or "".
+func Repository(dir string) string {
+	if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil {
+		return dir
+	} else if dir == filepath.Dir(dir) {
+		return ""
+	}
+	return Repository(filepath.Dir(dir))
+}
+
 // Size formats a number of bytes.
 func Size[N int | int64](n N) string {
 	switch {

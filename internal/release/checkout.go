@@ -63,13 +63,9 @@ func OpenCheckout(ctx context.Context, root, marker string) (Checkout, error) {
 	if err != nil {
 		return Checkout{}, err
 	}
-	outside, top := Checkout{Root: root, top: root}, root
-	for ; ; top = filepath.Dir(top) {
-		if _, err := os.Lstat(filepath.Join(top, ".git")); err == nil {
-			break
-		} else if top == filepath.Dir(top) {
-			return outside, nil
-		}
+	outside, top := Checkout{Root: root, top: root}, fsx.Repository(root)
+	if top == "" {
+		return outside, nil
 	}
 	git, err := tool.Find("install git: a release records its commit", "git")
 	if err != nil {

@@ -58,7 +58,8 @@ func deepestFit(t *testing.T, pxrun tool.Tool, stackBytes int) map[string]int {
 	for _, event := range answers(t, onQuickJS(t, pxrun, core(code.String()), l), "start 0 0\nticks 0 1 1\n") {
 		var name string
 		var depth int
-		fmt.Sscan(event.Text, &name, &depth)
+		_, err := fmt.Sscan(event.Text, &name, &depth)
+		testenv.OK(t, err)
 		depths[name] = depth
 	}
 	return depths

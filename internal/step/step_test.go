@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/caliber/caliber/internal/diag"
+	"github.com/caliber/caliber/internal/testenv"
 )
 
 type silent struct{}
@@ -57,18 +58,18 @@ func TestCache(t *testing.T) {
 
 	expect("at first", "read passed, write passed", "nothing!")
 	expect("no change", "read cached, write cached", "nothing!")
-	os.WriteFile(in, []byte("abc"), 0o644)
+	testenv.OK(t, os.WriteFile(in, []byte("abc"), 0o644))
 	expect("a new file", "read passed, write passed", "ABC!")
 
 	time.Sleep(50 * time.Millisecond) // until the file has a stamp
 	expect("settled", "read cached, write cached", "ABC!")
 	info, _ := os.Stat(in)
-	os.WriteFile(in, []byte("abd"), 0o644)
-	os.Chtimes(in, info.ModTime(), info.ModTime())
+	testenv.OK(t, os.WriteFile(in, []byte("abd"), 0o644))
+	testenv.OK(t, os.Chtimes(in, info.ModTime(), info.ModTime()))
 	time.Sleep(50 * time.Millisecond)
 	expect("same size and mtime", "read passed, write passed", "ABD!")
 
-	os.WriteFile(in, []byte("ABD"), 0o644)
+	testenv.OK(t, os.WriteFile(in, []byte("ABD"), 0o644))
 	expect("the same result", "read passed, write cached", "ABD!")
 	suffix = "?"
 	expect("a setting", "read cached, write passed", "ABD?")
@@ -77,7 +78,7 @@ func TestCache(t *testing.T) {
 	for _, name := range []string{"read.value", "read.record"} {
 		data, _ := os.ReadFile(filepath.Join(dir, "cache", name))
 		data[len(data)/2] ^= 1
-		os.WriteFile(filepath.Join(dir, "cache", name), data, 0o644)
+		testenv.OK(t, os.WriteFile(filepath.Join(dir, "cache", name), data, 0o644))
 		expect("a corrupt "+name, "read passed, write cached", "ABD?")
 	}
 
@@ -85,7 +86,7 @@ func TestCache(t *testing.T) {
 	identity = func() string { return "a newer Caliber" }
 	expect("an upgrade", "read passed, write passed", "ABD?")
 
-	os.WriteFile(in, []byte("bad"), 0o644)
+	testenv.OK(t, os.WriteFile(in, []byte("bad"), 0o644))
 	expect("a failure", "read failed, write skipped", "ABD?")
 	expect("the failure again", "read failed, write skipped", "ABD?")
 }

@@ -8,6 +8,8 @@ import (
 	"sync/atomic"
 	"testing"
 	"time"
+
+	"github.com/caliber/caliber/internal/testenv"
 )
 
 type counted struct {
@@ -29,7 +31,7 @@ func (s *counted) get(t *testing.T, key string) string {
 func TestBuildsOnceAndRepairs(t *testing.T) {
 	s := &counted{Store: Store{t.TempDir()}}
 	if _, err := s.Get(t.Context(), "thing", "a", func(scratch string) error {
-		os.WriteFile(filepath.Join(scratch, "thing"), []byte("half"), 0o644)
+		testenv.OK(t, os.WriteFile(filepath.Join(scratch, "thing"), []byte("half"), 0o644))
 		return errors.New("disk full")
 	}); err == nil {
 		t.Error("a failed build counted")
@@ -42,7 +44,7 @@ func TestBuildsOnceAndRepairs(t *testing.T) {
 	if s.builds.Load() != 1 {
 		t.Errorf("eight at once made %d builds", s.builds.Load())
 	}
-	os.Truncate(s.get(t, "a"), 10)
+	testenv.OK(t, os.Truncate(s.get(t, "a"), 10))
 	if s.get(t, "a"); s.builds.Load() != 2 {
 		t.Error("a corrupt entry was not rebuilt")
 	}
@@ -51,13 +53,13 @@ func TestBuildsOnceAndRepairs(t *testing.T) {
 func TestTrim(t *testing.T) {
 	s := &counted{Store: Store{t.TempDir()}}
 	mine := filepath.Join(s.Dir, "mine")
-	os.WriteFile(mine, nil, 0o644)
+	testenv.OK(t, os.WriteFile(mine, nil, 0o644))
 	var paths []string
 	for i, key := range []string{"used again", "old", "new"} {
 		paths = append(paths, s.get(t, key))
 		files, _ := filepath.Glob(filepath.Dir(paths[i]) + "/*")
 		for _, file := range files {
-			os.Chtimes(file, time.Time{}, time.Now().Add(time.Duration(i-9)*time.Hour))
+			testenv.OK(t, os.Chtimes(file, time.Time{}, time.Now().Add(time.Duration(i-9)*time.Hour)))
 		}
 	}
 	s.get(t, "used again")

@@ -49,3 +49,11 @@ func Root() string {
 // Cache returns the user cache that all tests share, so that the engine is
 // fetched and compiled once.
 func Cache() string { return filepath.Join(Root(), ".tools", "cache") }
+
+// OK ends a test whose setting up failed.
+func OK(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
