@@ -65,7 +65,7 @@ func stampsOf(paths []string) stamps {
 
 // sourcesIn returns the files under root that a build or the page could use.
 func sourcesIn(root string) (paths []string) {
-	kinds := []string{".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs", ".json", ".toml", ".png"}
+	kinds := []string{".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs", ".json", ".go", ".toml", ".png"}
 	// What cannot be read cannot be built either.
 	_ = filepath.WalkDir(root, func(path string, entry fs.DirEntry, _ error) error {
 		switch {

@@ -3,6 +3,7 @@ package schema
 import (
 	"reflect"
 
+	"github.com/caliber/caliber/checks"
 	"github.com/caliber/caliber/internal/config"
 	"github.com/caliber/caliber/internal/scenario"
 )
@@ -10,11 +11,15 @@ import (
 // custom describes a type that decodes itself. One that is not known here
 // accepts anything, so that an editor never marks a valid file.
 func custom(value reflect.Value) object {
-	switch value := value.Interface().(type) {
+	switch known := value.Interface().(type) {
+	case config.Level:
+		return object{"enum": []checks.Level{checks.Error, checks.Warn, checks.Off}, "default": checks.Error}
+	case config.Waiver:
+		return table(value)
 	case scenario.Duration:
 		s := object{"type": "string", "pattern": `^(\+?0|[0-9]+d|([0-9]+d|\+)?([0-9.]+(h|m|s|ms|us|µs|μs|ns))+)$`}
-		if value > 0 {
-			s["default"] = value.String()
+		if known > 0 {
+			s["default"] = known.String()
 		}
 		return s
 	case scenario.Start:
@@ -29,6 +34,11 @@ func refine(value any, table object) {
 	switch value.(type) {
 	case config.Core:
 		table["required"] = []string{"entry"}
+	case config.Waiver:
+		table["required"] = []string{"rule", "files", "reason"}
+		table["properties"].(object)["rule"].(object)["enum"] = checks.Names()
+	case config.Twin:
+		table["required"] = []string{"wasm", "native", "cases"}
 	case scenario.Scenario:
 		table["required"] = []string{"duration"}
 	case scenario.Input:

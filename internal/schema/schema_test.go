@@ -64,10 +64,16 @@ func TestConfig(t *testing.T) {
 		return err
 	}
 	agree(t, Config(), parse, []string{"examples/*/caliber.toml", "templates/init/caliber.toml"}, map[string]bool{
-		core + "budget.frame_mean_ms = 2":      true,
-		core + "engines.bun = ['bun']":         true,
-		core + "targets.watchos.name = '호두'":   true,
-		"[kernels.movement]":                   true,
+		core + "budget.frame_mean_ms = 2":    true,
+		core + "engines.bun = ['bun']":       true,
+		core + "targets.watchos.name = '호두'": true,
+		"[kernels.movement]":                 true,
+		core + "rules.engine-math = 'warn'":  true,
+		core + "rules.engine-math = 'loud'":  false,
+		core + "rules.waive = [{rule = 'engine-math', files = ['a.ts'], reason = 'exact'}]":  true,
+		core + "rules.waive = [{rule = 'engine-maths', files = ['a.ts'], reason = 'exact'}]": false,
+		core + "rules.waive = [{rule = 'engine-math', files = ['a.ts']}]":                    false,
+		"twins.a.wasm = 'a.wasm'":              false,
 		"[core]":                               false,
 		core + "core.alow = []":                false,
 		core + "core.allow = 'x'":              false,

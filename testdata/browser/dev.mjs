@@ -60,6 +60,13 @@ async function play(page) {
   edit("rules.ts", '"one"', '"two"');
   await see(".menu", "two 3");
 
+  // A rule's finding does not stop a reload.
+  edit("rules.ts", '"two";', '"two"; console.log("sorted", "a".localeCompare("b"));');
+  await see("#findings", "locale-call");
+  await see("#log", "sorted");
+  edit("rules.ts", ' console.log("sorted", "a".localeCompare("b"));', "");
+  await page.locator(".finding").waitFor({ state: "detached" });
+
   // A build that fails leaves the last core playing, and a core that throws keeps its state.
   edit("rules.ts", '"two"', '"two" +;');
   await see("#findings", "rules.ts:2");
