@@ -38,7 +38,8 @@ func (p *Project) sdk() *step.Of[none] {
 
 func (p *Project) bundle() *step.Of[*bundler.Bundle] {
 	options := bundler.Options{Root: p.Root, Entry: p.Core.Entry, Allow: p.Core.Allow, Deny: p.Core.Deny, Define: p.Core.Define}
-	s := step.Step{Name: "bundle", Group: step.Core, Needs: needs(p.sdk().Step), Key: step.Settings(options)}
+	// A core may import the SDK and the kernels.
+	s := step.Step{Name: "bundle", Group: step.Core, Needs: append(needs(p.sdk().Step), p.kernels()...), Key: step.Settings(options)}
 	return define(p, s, func(_ context.Context, job *step.Job) (*bundler.Bundle, error) {
 		// Whatever happens next, no older bundle may be left to ship.
 		for _, name := range []string{bundler.CodeFile, bundler.MapFile, bundler.MetaFile} {

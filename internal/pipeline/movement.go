@@ -73,9 +73,6 @@ func (p *Project) movement() (steps []*step.Step) {
 	for _, name := range slices.Sorted(maps.Keys(p.Twins)) {
 		steps = append(steps, p.twin(name).Step)
 	}
-	if bundle := p.bundle(); p.HasCore() {
-		bundle.Needs = append(bundle.Needs, p.kernels()...) // The core may import them.
-	}
 	return steps
 }
 
