@@ -174,6 +174,7 @@ func (r *Result) add(rule *Rule, level Level, findings []finding, waivers []*wai
 		if i == maxShown-1 && len(findings) > maxShown {
 			f.Notes = append(f.Notes, fmt.Sprintf("%d more findings of this rule are not shown", len(findings)-maxShown))
 		}
+		f.clip()
 		// Once for each package, and not where one import mends them all.
 		folder := packageOf(f.module)
 		if folder != "" && rule != &engineMath && (i == len(shown)-1 || packageOf(shown[i+1].module) != folder) {

@@ -51,6 +51,16 @@ func (p *pass) locate(findings []finding) []finding {
 	return findings
 }
 
+// clip swaps a minified line for a note of the part that matters, so that
+// reports do not repeat a whole library with each finding.
+func (f *finding) clip() {
+	const longLine, reach = 1000, 60
+	if len(f.Source) > longLine {
+		near := f.Source[max(f.Column-1-reach, 0):min(f.Column-1+reach, len(f.Source))]
+		f.Source, f.Notes = "", append(f.Notes, "near: "+strings.ToValidUTF8(near, ""))
+	}
+}
+
 // origin returns where a place in the bundle came from. Code of esbuild's own
 // comes from nowhere else.
 func (p *pass) origin(line, column int) diag.Position {

@@ -16,8 +16,8 @@ var sortComparator = Rule{
 		"which pairs the engine asks about, and V8 and QuickJS use different algorithms. A seeded generator does not help.",
 	Fix:     "Return a negative number, zero or a positive one, as `a - b` does. To shuffle, use Fisher–Yates.",
 	Example: `export const shuffle = (cards: string[]) => cards.sort(() => Math.random() - 0.5);`,
-	Limits: "The comparator must be written in place, or be a name that is set once. `a > b ? 1 : -1` is no finding, " +
-		"although it is consistent only if no two keys are equal.",
+	Limits: "The comparator must be written in place, be a name that is set once, or be what such a function " +
+		"returns. `a > b ? 1 : -1` is no finding, although it is consistent only if no two keys are equal.",
 	find: findComparators,
 }
 
@@ -27,7 +27,7 @@ func findComparators(p *pass) (findings []finding) {
 		if name := string(p.Name(callee)); name != "sort" && name != "toSorted" || len(arguments) != 1 {
 			continue
 		}
-		comparator := p.Resolve(arguments[0].Value)
+		comparator := comparatorOf(p, arguments[0].Value)
 		params, body := program.Function(comparator)
 		if body == nil && p.Path(comparator) != "Math.random" || !p.Reaches(call) ||
 			isOwnMethod(p, program.Object(callee), string(p.Name(callee))) {
@@ -50,6 +50,17 @@ func findComparators(p *pass) (findings []finding) {
 		}
 	}
 	return findings
+}
+
+// comparatorOf also looks into a factory, as in sort(by("name")).
+func comparatorOf(p *pass, argument js.IExpr) js.IExpr {
+	e := p.Resolve(argument)
+	if _, factory := program.Function(p.Resolve(program.Callee(e))); factory != nil && len(factory.List) > 0 {
+		if last, ok := factory.List[len(factory.List)-1].(*js.ReturnStmt); ok {
+			return p.Resolve(last.Value)
+		}
+	}
+	return e
 }
 
 // answers are the kinds of value that a comparator returns.

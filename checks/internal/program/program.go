@@ -71,6 +71,11 @@ type Program struct {
 // Parse reads esbuild's output.
 func Parse(bundle []byte) (*Program, error) {
 	code := slices.Concat(bundle, []byte{0}) // the parser writes to it
+	script := code
+	if bytes.HasPrefix(code, []byte("#!")) {
+		copy(code, "//") // esbuild keeps the entry's hashbang
+		_, script, _ = bytes.Cut(code, []byte("\n"))
+	}
 	tree, err := parseBundle(code)
 	if err != nil {
 		return nil, err
@@ -81,7 +86,7 @@ func Parse(bundle []byte) (*Program, error) {
 	room := func(count int) int { return min(count, 1<<17) }
 	p := &Program{
 		Members: make([]Site, 0, room(members)), Calls: make([]Site, 0, room(calls)), names: make([]Site, 0, room(members+calls)),
-		tree: tree, strict: bytes.HasPrefix(code, []byte(`"use strict";`)),
+		tree: tree, strict: bytes.HasPrefix(script, []byte(`"use strict";`)),
 		bindings: make(map[*js.Var]binding, room(bytes.Count(code, []byte(" = ")))),
 		aliases:  map[*js.Var]bool{}, methods: map[string]bool{},
 		missing: map[string]bool{}, values: map[js.IExpr]Value{}, passable: map[*guard]bool{},
