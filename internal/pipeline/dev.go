@@ -91,9 +91,8 @@ func (b *liveBuild) build(ctx context.Context, observer step.Observer) *report.R
 	goal := withCore(func(p *Project) []*step.Step {
 		b.root = p.Root
 		bundle, engine, bytecode := p.bundle(), p.engine(), p.bytecode()
-		bundle.After = append(bundle.After, p.kernels()...) // the core may import them
 		s := step.Step{Name: "load", Group: step.Engine, Needs: needs(bundle.Step, engine.Step, bytecode.Step), Always: true}
-		return append(p.kernels(), p.rules().Step, define(p, s, func(context.Context, *step.Job) (none, error) {
+		return needs(p.rules().Step, define(p, s, func(context.Context, *step.Job) (none, error) {
 			built := bundle.Value()
 			b.sources = slices.Collect(maps.Keys(built.Sources))
 			core = &dev.Core{
