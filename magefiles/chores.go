@@ -3,6 +3,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"os"
 	"os/exec"
@@ -42,6 +43,14 @@ func Lint(ctx context.Context) error {
 	}
 	return nil
 }
+
+// Bench times each path beside its best alternative; -only picks sections.
+func Bench(ctx context.Context, only *string) error {
+	return run(ctx, "go", "run", "./internal/bench", "-only="+*cmp.Or(only, new("")))
+}
+
+// Nothing does nothing, for the benchmark to time Mage itself.
+func Nothing() {}
 
 func run(ctx context.Context, name string, args ...string) error {
 	cmd := exec.CommandContext(ctx, name, args...)

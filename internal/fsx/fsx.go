@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"crypto/sha256"
 	"encoding/hex"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -26,6 +27,17 @@ func Text(data []byte) []byte {
 	// The decoder replaces what it cannot read, so it has no errors.
 	text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
 	return bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))
+}
+
+// JSON encodes a value, with a final newline. Unlike json.Marshal it leaves <, >
+// and & as they are, in a json.RawMessage too. With an indent it takes many lines.
+func JSON(value any, indent string) ([]byte, error) {
+	var out bytes.Buffer
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", indent)
+	err := encoder.Encode(value)
+	return out.Bytes(), err
 }
 
 // Digest returns the SHA-256 of data in hex.

@@ -34,14 +34,7 @@ type file struct {
 func PathFor(scenario string) string { return strings.TrimSuffix(scenario, ".toml") + Suffix }
 
 // Encode returns the text of a golden.
-func Encode(r replay.Recording) ([]byte, error) {
-	var out bytes.Buffer
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	err := encoder.Encode(file{format, r})
-	return out.Bytes(), err
-}
+func Encode(r replay.Recording) ([]byte, error) { return fsx.JSON(file{format, r}, "  ") }
 
 // Decode reads the golden of the given name.
 func Decode(name string, data []byte) (replay.Recording, error) {

@@ -7,7 +7,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/caliber/caliber/internal/abi"
 	"github.com/caliber/caliber/internal/config"
@@ -50,13 +49,7 @@ func checksFor(dir string) []doctor.Check {
 			goKernel = goKernel || k.Package != ""
 		}
 		for _, name := range slices.Sorted(maps.Keys(c.Engines)) {
-			find := func() (tool.Tool, error) {
-				program := c.Engines[name][0]
-				if strings.Contains(program, "/") {
-					program = c.Path(program)
-				}
-				return tool.Find("install it, or remove "+name+" from [engines]", program)
-			}
+			find := func() (tool.Tool, error) { return findShell(c, name) }
 			project = append(project, doctor.Check{Name: name, Enables: "watch:parity, as one of the project's [engines]", Needed: core, Look: doctor.Program{Find: find}.Look})
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/caliber/caliber/internal/config"
 	"github.com/caliber/caliber/internal/localtime"
 	"github.com/caliber/caliber/internal/replay"
 	"github.com/caliber/caliber/internal/step"
@@ -87,15 +88,17 @@ func (p *Project) replayOnQuickJS() *step.Of[[]replay.Result] {
 	})
 }
 
+// findShell finds one of the project's [engines].
+func findShell(c *config.Config, name string) (tool.Tool, error) {
+	program, args := c.Engines[name][0], c.Engines[name][1:]
+	if strings.Contains(program, "/") {
+		program = c.Path(program)
+	}
+	return tool.Find("install it, or remove "+name+" from [engines]", program, args...)
+}
+
 func (p *Project) shell(name string) player {
-	command := p.Engines[name]
-	shell := &needed{find: func() (tool.Tool, error) {
-		program := command[0]
-		if strings.Contains(program, "/") {
-			program = p.Path(program)
-		}
-		return tool.Find("install it, or remove "+name+" from [engines]", program, command[1:]...)
-	}}
+	shell := &needed{find: func() (tool.Tool, error) { return findShell(p.Config, name) }}
 	open := func(ctx context.Context) (replay.Engine, error) {
 		_, err := shell.key()(ctx)
 		return replay.Shell(name, shell.Tool, p.work("replay"), p.bundle().Value().Code, p.Limits()), err

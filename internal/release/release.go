@@ -3,8 +3,6 @@
 package release
 
 import (
-	"bytes"
-	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
@@ -90,10 +88,6 @@ func fatal(fix, format string, args ...any) error {
 type object = map[string]any
 
 func encode(document object) []byte {
-	var out bytes.Buffer
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	_ = encoder.Encode(document) // it holds only plain values
-	return out.Bytes()
+	data, _ := fsx.JSON(document, "  ") // it holds only plain values
+	return data
 }

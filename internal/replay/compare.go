@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/caliber/caliber/internal/fsx"
 )
 
 const maxFields = 5
@@ -137,9 +139,6 @@ func show(value any) string {
 	if _, ok := value.(absent); ok {
 		return "absent"
 	}
-	var text strings.Builder
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(value) // it came from JSON
-	return strings.TrimSpace(text.String())
+	text, _ := fsx.JSON(value, "") // it came from JSON
+	return string(bytes.TrimSpace(text))
 }

@@ -2,7 +2,6 @@ package step
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"os"
 	"slices"
@@ -124,7 +123,7 @@ func (r *Runner) execute(ctx context.Context, s *Step, now inputs) error {
 		return err
 	}
 
-	value, err := json.Marshal(s.value)
+	value, err := fsx.JSON(s.value, "")
 	if err != nil {
 		return err
 	}
