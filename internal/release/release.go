@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/caliber/caliber/internal/diag"
+	"github.com/caliber/caliber/internal/fsx"
 	"github.com/caliber/caliber/internal/step"
 )
 
