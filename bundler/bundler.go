@@ -29,7 +29,9 @@ const (
 type Options struct {
 	Root, Entry string
 	Allow, Deny []string
-	Define      map[string]string
+	// AllowRequire matches files in which a require may stay unresolved.
+	AllowRequire []string
+	Define       map[string]string
 }
 
 // Tracker is told of everything that the bundle depends on. A step.Job is one.

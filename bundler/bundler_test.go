@@ -26,7 +26,8 @@ func (untracked) TrackNames(string, []string)                       {}
 func (untracked) DoNotCache()                                       {}
 
 // unpack lays a case out under dir, with the project in app. Lines of its
-// comment may say "allow: GLOB", "deny: GLOB" and "link: NAME TARGET".
+// comment may say "allow: GLOB", "allow_require: GLOB", "deny: GLOB" and
+// "link: NAME TARGET".
 func unpack(t *testing.T, dir string, archive *txtar.Archive, save func([]byte) []byte) Options {
 	t.Helper()
 	dir, _ = filepath.EvalSymlinks(dir)
@@ -40,6 +41,8 @@ func unpack(t *testing.T, dir string, archive *txtar.Archive, save func([]byte) 
 		switch fields := append(strings.Fields(line), ""); fields[0] {
 		case "allow:":
 			options.Allow = append(options.Allow, fields[1])
+		case "allow_require:":
+			options.AllowRequire = append(options.AllowRequire, fields[1])
 		case "deny:":
 			options.Deny = append(options.Deny, fields[1])
 		case "link:":

@@ -18,6 +18,7 @@ type edge struct {
 	from      string // "" for the entry
 	specifier string
 	to        string // "" if it is not a file that was bundled
+	isRequire bool
 	at        diag.Position
 }
 
@@ -30,8 +31,8 @@ type graph struct {
 // readMetafile returns the graph of a build that succeeded.
 func (b *build) readMetafile(text string) (graph, error) {
 	type imports []struct {
-		Path, Original string
-		External       bool
+		Path, Original, Kind string
+		External             bool
 	}
 	var meta struct {
 		Inputs map[string]struct {
@@ -49,17 +50,27 @@ func (b *build) readMetafile(text string) (graph, error) {
 	output := meta.Outputs[CodeFile]
 	entry := b.fileOf(output.EntryPoint)
 	g := graph{edges: []edge{{to: entry}}, entryIsESM: meta.Inputs[output.EntryPoint].Format != "cjs"}
+	// The output lists the real externals. The inputs say whose each is, but list
+	// erased type imports too.
+	unplaced := map[string]bool{}
+	for _, external := range output.Imports {
+		unplaced[external.Path] = true
+	}
 	for name, input := range meta.Inputs {
 		for _, imported := range input.Imports {
-			// Here erased type imports show as external too.
 			if !imported.External {
 				g.edges = append(g.edges, edge{from: b.fileOf(name), specifier: imported.Original, to: b.fileOf(imported.Path)})
+			} else if _, ok := unplaced[imported.Path]; ok {
+				unplaced[imported.Path] = false
+				g.edges = append(g.edges, edge{from: b.fileOf(name), specifier: imported.Path, isRequire: imported.Kind == "require-call"})
 			}
 			g.hasGlob = g.hasGlob || strings.Contains(imported.Path, "*")
 		}
 	}
-	for _, external := range output.Imports {
-		g.edges = append(g.edges, edge{from: entry, specifier: external.Path})
+	for external, stray := range unplaced {
+		if stray {
+			g.edges = append(g.edges, edge{from: entry, specifier: external})
+		}
 	}
 	return g, nil
 }
@@ -88,7 +99,7 @@ func (b *build) survey() graph {
 			resolved := plugin.Resolve(args.Path, api.ResolveOptions{
 				Importer: args.Importer, Namespace: args.Namespace, ResolveDir: args.ResolveDir, Kind: args.Kind, PluginData: again{},
 			})
-			e := edge{specifier: args.Path}
+			e := edge{specifier: args.Path, isRequire: args.Kind == api.ResolveJSRequireCall}
 			if len(resolved.Errors) == 0 && !resolved.External && resolved.Namespace == "file" {
 				e.to = fsx.Rel(b.Root, resolved.Path)
 			}

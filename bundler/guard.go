@@ -28,26 +28,26 @@ func (b *build) guard(g graph) error {
 
 	var found []diag.Diagnostic
 	via := map[string]edge{}
-	for queue := slices.Clone(imports[""]); len(queue) > 0; queue = queue[1:] {
-		e := queue[0]
-		if violation, refused := b.judge(e, trees); refused {
-			violation.Notes = append(chain(e, via), violation.Notes...)
-			found = append(found, violation)
-		} else if _, seen := via[e.to]; !seen && e.to != "" {
-			via[e.to] = e
-			queue = append(queue, imports[e.to]...)
+	walk := func(queue ...edge) {
+		for ; len(queue) > 0; queue = queue[1:] {
+			e := queue[0]
+			if violation, refused := b.judge(e, trees); refused {
+				violation.Notes = append(chain(e, via), violation.Notes...)
+				found = append(found, violation)
+			} else if _, seen := via[e.to]; !seen && e.to != "" {
+				via[e.to] = e
+				queue = append(queue, imports[e.to]...)
+			}
 		}
 	}
-	// Files that a glob import brings in have no edge.
+	walk(imports[""]...)
+	// No edge leads to a file that a glob import brings in.
 	for _, file := range slices.Sorted(maps.Keys(b.loaded)) {
 		if _, seen := via[file]; !seen && len(found) == 0 {
-			e := edge{specifier: file, to: file, at: diag.Position{File: file}}
-			if f, ok := b.packageBehind(e); ok {
+			if f, ok := b.packageBehind(edge{to: file}); ok {
 				trees[f.tree] = f.reason
 			}
-			if violation, refused := b.judge(e, trees); refused {
-				found = append(found, violation)
-			}
+			walk(edge{to: file})
 		}
 	}
 	return diag.Join(found[:min(len(found), maxViolations)])
@@ -68,12 +68,16 @@ func (b *build) judge(e edge, trees map[string]string) (d diag.Diagnostic, refus
 	switch {
 	case e.to == "" && e.from == "":
 		return d, false // esbuild explains a missing entry
+	case e.to == "" && e.isRequire && b.matches(b.AllowRequire, e.from):
+		return d, false
 	case e.to == "":
 		d.Message = fmt.Sprintf("%q is not one of the project's files, and a watch cannot load it at run time", name)
 		if packageName(name) != "" && !strings.Contains(name, ":") {
 			d.Notes = []string{"no installed package or alias has that name"}
 		}
-		d.Fix = keepOut
+		if d.Fix = keepOut; e.isRequire && inNodeModules(e.from) {
+			d.Fix = allowRequireFix(e.from)
+		}
 	case b.matches(b.Deny, e.to):
 		d.Message = fmt.Sprintf("%s is denied by core.deny", e.to)
 		d.Fix = keepOut
@@ -95,6 +99,10 @@ func (b *build) judge(e edge, trees map[string]string) (d diag.Diagnostic, refus
 		d.Notes = append(d.Notes, "with verbatimModuleSyntax, `import { type T }` still loads the module; `import type { T }` does not")
 	}
 	return d, true
+}
+
+func allowRequireFix(file string) string {
+	return fmt.Sprintf("on a watch this require throws. If the package copes, add to [core] in caliber.toml: allow_require = [%q]", globEscaper.Replace(file))
 }
 
 var globEscaper = strings.NewReplacer("[", `\[`, "]", `\]`, "{", `\{`, "}", `\}`, "?", `\?`)

@@ -3,6 +3,7 @@ package bundler
 import (
 	"bytes"
 	"errors"
+	"path/filepath"
 	"unicode/utf8"
 
 	"github.com/evanw/esbuild/pkg/api"
@@ -37,6 +38,10 @@ func (b *build) load(args api.OnLoadArgs) (api.OnLoadResult, error) {
 	data, err := b.tracker.ReadFile(args.Path, maxModuleSize)
 	text := fsx.Text(data)
 	record(text)
+	// esbuild merges a module's own source map into ours.
+	if _, link, found := bytes.Cut(text[bytes.LastIndexByte(bytes.TrimRight(text, "\n"), '\n')+1:], []byte("//# sourceMappingURL=")); found && !bytes.Contains(link, []byte(":")) {
+		_, _ = b.tracker.ReadFile(filepath.Join(filepath.Dir(args.Path), string(bytes.TrimSpace(link))), maxModuleSize) // it may be missing
+	}
 	switch kind := args.With["type"]; {
 	case err != nil:
 		return api.OnLoadResult{}, err

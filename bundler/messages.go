@@ -1,7 +1,6 @@
 package bundler
 
 import (
-	"cmp"
 	"strings"
 
 	"github.com/evanw/esbuild/pkg/api"
@@ -26,7 +25,7 @@ var silentFaults = map[string]string{
 func overrides() map[string]api.LogLevel {
 	levels := map[string]api.LogLevel{}
 	for id := range silentFaults {
-		levels[id] = api.LogLevelError
+		levels[id] = api.LogLevelWarning // diagnose judges them
 	}
 	return levels
 }
@@ -35,7 +34,6 @@ func (b *build) diagnose(result api.BuildResult) []diag.Diagnostic {
 	var list []diag.Diagnostic
 	for _, message := range result.Errors {
 		d := convert(message)
-		d.Fix = cmp.Or(silentFaults[message.ID], d.Fix)
 		if message.Location == nil && strings.Contains(message.Text, "define") {
 			d.Severity, d.Position, d.Fix = diag.Fatal, diag.Position{File: "caliber.toml"}, `under core.define, write a string as '"text"'`
 		}
@@ -43,7 +41,13 @@ func (b *build) diagnose(result api.BuildResult) []diag.Diagnostic {
 	}
 	for _, message := range result.Warnings {
 		d := convert(message)
-		switch {
+		switch isRequire := strings.Contains(message.ID, "require"); {
+		case isRequire && b.matches(b.AllowRequire, d.File):
+			continue
+		case isRequire && inNodeModules(d.File):
+			d.Fix = allowRequireFix(d.File)
+		case silentFaults[message.ID] != "":
+			d.Fix = silentFaults[message.ID]
 		case !strings.HasPrefix(message.Text, "Cannot find base config file"):
 			d.Severity = diag.Warning
 		case strings.Contains(message.Text, `"expo/tsconfig.base`):

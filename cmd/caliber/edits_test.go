@@ -42,9 +42,12 @@ func forms() map[string][]string {
 		"src/link":                       {"->../one", "->../two"},
 		"scenarios/s.toml":               {"duration = '1s'", "duration = '2s'", ""},
 		"scenarios/t.toml":               {"", "duration = '1s'"},
+		"src/a.map":                      {"", `{"version": 3, "sources": ["x.ts"], "mappings": "AAAA"}`},
 		".caliber/core.js":               {"", "tampered"},
 	}
-	module := func(name string, n int) string { return fmt.Sprintf("export default '%s %d'", name, n) }
+	module := func(name string, n int) string {
+		return fmt.Sprintf("export default '%s %d'\n//# sourceMappingURL=a.map\n", name, n)
+	}
 	for _, name := range []string{
 		"src/a.ts", "src/b/index.js", "one/c.ts", "two/c.ts", "one/e.ts", "two/e.ts", "node_modules/pkg/lib/index.js", "node_modules/pkg/other.js",
 	} {

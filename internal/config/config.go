@@ -44,11 +44,12 @@ type Config struct {
 
 // Core says what is bundled.
 type Core struct {
-	Entry     string            `toml:"entry" doc:"The file that exports createCore."`
-	Allow     []string          `toml:"allow" doc:"Globs of packages' files let through the import guard."`
-	Deny      []string          `toml:"deny" doc:"Globs of the project's own files that must stay out."`
-	Scenarios []string          `toml:"scenarios" doc:"Globs of the scenario files."`
-	Define    map[string]string `toml:"define" doc:"Identifiers to replace with constant expressions, as in esbuild."`
+	Entry        string            `toml:"entry" doc:"The file that exports createCore."`
+	Allow        []string          `toml:"allow" doc:"Globs of packages' files let through the import guard."`
+	Deny         []string          `toml:"deny" doc:"Globs of the project's own files that must stay out."`
+	AllowRequire []string          `toml:"allow_require" doc:"Globs of files whose require() may stay unresolved. On a watch it throws."`
+	Scenarios    []string          `toml:"scenarios" doc:"Globs of the scenario files."`
+	Define       map[string]string `toml:"define" doc:"Identifiers to replace with constant expressions, as in esbuild."`
 }
 
 // Screen is the size of a layer, and where sprites' images are.
@@ -160,6 +161,7 @@ func (c *Config) check() {
 		}
 	}
 	c.checkGlobs(key{"core", "allow"}, c.Core.Allow)
+	c.checkGlobs(key{"core", "allow_require"}, c.Core.AllowRequire)
 	c.checkGlobs(key{"core", "deny"}, c.Core.Deny)
 	c.checkGlobs(key{"core", "scenarios"}, c.Core.Scenarios)
 	c.checkRange(key{"screen", "width"}, c.Screen.Width, 1, 1024)

@@ -37,7 +37,10 @@ func (p *Project) sdk() *step.Of[none] {
 }
 
 func (p *Project) bundle() *step.Of[*bundler.Bundle] {
-	options := bundler.Options{Root: p.Root, Entry: p.Core.Entry, Allow: p.Core.Allow, Deny: p.Core.Deny, Define: p.Core.Define}
+	options := bundler.Options{
+		Root: p.Root, Entry: p.Core.Entry, Define: p.Core.Define,
+		Allow: p.Core.Allow, Deny: p.Core.Deny, AllowRequire: p.Core.AllowRequire,
+	}
 	// A core may import the SDK and the kernels.
 	s := step.Step{Name: "bundle", Group: step.Core, Needs: append(needs(p.sdk().Step), p.kernels()...), Key: step.Settings(options)}
 	return define(p, s, func(_ context.Context, job *step.Job) (*bundler.Bundle, error) {
