@@ -23,7 +23,9 @@ import (
 // WatchABI builds for every watch ABI, and replays the goldens on those that can
 // run here.
 func WatchABI(ctx context.Context, o Options) int {
-	return run(ctx, o, "watch:abi", withCore(func(p *Project) (steps []*step.Step) {
+	return run(ctx, o, "watch:abi", withCore(func(p *Project) []*step.Step {
+		// With the host current, the bytecode in the project is the one that is proven.
+		steps := needs(p.host().Step)
 		for _, a := range abi.All {
 			if steps = append(steps, p.crossBuild(a).Step); a.Emulator != "" {
 				steps = append(steps, p.replayOnARM(a).Step)
@@ -97,7 +99,7 @@ func (p *Project) replayOnARM(a abi.ABI) *step.Of[none] {
 				passed++
 			}
 		}
-		job.Summary("%d of %s match under %s, built with zig and musl", passed, count(len(results), "golden"), a.Emulator)
+		job.Summary("%s under %s matches %d of %s; built with zig and musl", a.Name, a.Emulator, passed, count(len(results), "golden"))
 		return none{}, nil
 	})
 }

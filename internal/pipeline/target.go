@@ -42,10 +42,11 @@ func (p *Project) ownTarget(name string) *step.Of[none] {
 	bytecode, dir := p.bytecode(), p.Targets[name].Templates
 	s := step.Step{Name: "wiring:" + name, Group: step.Integration, Needs: needs(bytecode.Step), Key: step.Settings(p.Targets[name], p.Screen)}
 	return define(p, s, func(ctx context.Context, job *step.Job) (none, error) {
-		project, err := p.targetProject(job, name)
+		sprites, err := p.sprites(job)
 		if err != nil {
 			return none{}, err
 		}
+		project := p.targetProject(name, sprites)
 		project.Bytecode = bytecode.Value()
 		if project.App, err = p.appIdentity(job, project); err != nil {
 			return none{}, err

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/caliber/caliber/internal/diag"
+	"github.com/caliber/caliber/internal/emit"
 	"github.com/caliber/caliber/internal/step"
 	"github.com/caliber/caliber/targets"
 )
@@ -24,6 +25,12 @@ const (
 func (p *Project) readTree(job *step.Job, top string, wanted func(name string) bool) (map[string][]byte, error) {
 	files := map[string][]byte{}
 	seen := 0
+	refuse := func(message string) error {
+		return diag.Diagnostic{
+			Severity: diag.Fatal, Name: "config", Position: diag.Position{File: top}, Message: message,
+			Fix: "in caliber.toml, name a folder that holds nothing else, and no link to itself",
+		}
+	}
 	var read func(dir string) error
 	read = func(dir string) error {
 		job.Track(p.Path(path.Join(top, dir)))
@@ -32,19 +39,20 @@ func (p *Project) readTree(job *step.Job, top string, wanted func(name string) b
 			return err
 		}
 		if seen += len(entries); seen > maxTreeEntries || strings.Count(dir, "/") > maxTreeDepth {
-			return diag.Diagnostic{
-				Severity: diag.Fatal, Name: "config", Position: diag.Position{File: top},
-				Message: fmt.Sprintf("this folder has over %d entries or %d levels", maxTreeEntries, maxTreeDepth),
-				Fix:     "name a folder that holds nothing else, and no link to itself",
-			}
+			return refuse(fmt.Sprintf("this folder has over %d entries or %d levels", maxTreeEntries, maxTreeDepth))
 		}
 		for _, entry := range entries {
 			name := path.Join(dir, entry.Name())
+			if entry.Name() == emit.LedgerName {
+				return refuse("this folder holds what Caliber emits, which would be read back on every run")
+			} else if entry.Name() == ".git" {
+				continue
+			}
 			file := p.Path(path.Join(top, name))
 			var err error
-			if info, _ := os.Stat(file); info != nil && info.IsDir() && entry.Name() != ".git" {
+			if info, _ := os.Stat(file); info != nil && info.IsDir() {
 				err = read(name)
-			} else if wanted(name) && entry.Name() != ".git" {
+			} else if wanted(name) {
 				files[name], err = job.ReadFile(file, targets.MaxFileSize)
 			}
 			if err != nil {

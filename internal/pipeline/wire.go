@@ -51,6 +51,10 @@ func (p *Project) wiring() *step.Of[none] {
 		return []any{p.Targets, p.Screen, gone}, nil
 	}}
 	return define(p, s, func(ctx context.Context, job *step.Job) (none, error) {
+		sprites, err := p.sprites(job)
+		if err != nil {
+			return none{}, err
+		}
 		var folders []emit.Folder
 		var dirs []string
 		prebuild := map[string]any{}
@@ -62,10 +66,7 @@ func (p *Project) wiring() *step.Of[none] {
 			if err != nil {
 				return none{}, err
 			}
-			project, err := p.targetProject(job, name)
-			if err != nil {
-				return none{}, err
-			}
+			project := p.targetProject(name, sprites)
 			files, err := target.Files(project)
 			if err != nil {
 				return none{}, err
@@ -96,17 +97,24 @@ func (p *Project) builtinTarget(name string) (targets.Target, error) {
 }
 
 // targetProject returns what the named target is made from.
-func (p *Project) targetProject(job *step.Job, name string) (targets.Project, error) {
+func (p *Project) targetProject(name string, sprites []targets.Sprite) targets.Project {
 	t := p.Targets[name]
-	project := targets.Project{
+	return targets.Project{
 		Target: name, App: targets.App{Name: t.Name, ID: t.ID, Version: t.Version, Build: t.Build},
-		Width: p.Screen.Width, Height: p.Screen.Height, Vars: t.Vars,
+		Width: p.Screen.Width, Height: p.Screen.Height, Sprites: sprites, Vars: t.Vars,
+	}
+}
+
+// sprites returns none in a project with no target, whose images are its own affair.
+func (p *Project) sprites(job *step.Job) ([]targets.Sprite, error) {
+	if len(p.Targets) == 0 {
+		return nil, nil
 	}
 	images, err := p.readTree(job, p.Screen.Sprites, targets.IsSprite)
-	if err == nil {
-		project.Sprites, err = targets.ParseSprites(p.Screen.Sprites, images)
+	if err != nil {
+		return nil, err
 	}
-	return project, err
+	return targets.ParseSprites(p.Screen.Sprites, images)
 }
 
 // formerTargets returns the folders that Caliber emitted for targets that are no

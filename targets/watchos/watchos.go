@@ -50,6 +50,7 @@ func settingsFor(p targets.Project) settings {
 			"PODS_ROOT":                          "$(SRCROOT)/Pods", // React Native's ccache wrapper is found through it
 			"PRODUCT_NAME":                       "$(TARGET_NAME)",
 			"SKIP_INSTALL":                       "YES",
+			"SWIFT_DEFAULT_ACTOR_ISOLATION":      "nonisolated", // the core runs off the main thread
 			"SWIFT_VERSION":                      "5.0",
 			"WATCHOS_DEPLOYMENT_TARGET":          "9.0",
 		},

@@ -32,9 +32,9 @@ final class CoreRunner: ObservableObject {
         guard timer == nil, !isSelfTest else { return }
         message = nil
         thread.enqueue { self.loadIfNeeded() }
-        let timer = Timer(timeInterval: 0.033, repeats: true) { [weak self] _ in self?.requestFrame() }
-        RunLoop.main.add(timer, forMode: .common)
-        self.timer = timer
+        let ticker = Timer(timeInterval: 0.033, repeats: true) { [weak self] _ in self?.requestFrame() }
+        RunLoop.main.add(ticker, forMode: .common)
+        timer = ticker
     }
 
     /// Stops ticking, and returns once the save is written.
