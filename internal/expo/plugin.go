@@ -16,8 +16,9 @@ const Plugin = `"./watch/plugin"`
 // comments, indentation and line ends stay. It reports false if the text is not
 // JSON of the usual shape.
 func AddPlugin(text []byte) (_ []byte, ok bool) {
-	// Both steps keep every byte's offset.
-	plain := jsonc.ToJSON(bytes.Replace(text, []byte("\ufeff"), []byte("   "), 1))
+	// A byte order mark and comments become spaces, so every byte keeps its offset.
+	body := bytes.TrimPrefix(text, []byte("\ufeff"))
+	plain := append(bytes.Repeat([]byte(" "), len(text)-len(body)), jsonc.ToJSON(body)...)
 	if !json.Valid(plain) {
 		return nil, false
 	}

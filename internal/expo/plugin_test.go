@@ -28,6 +28,7 @@ var edits = []struct{ name, before, after string }{
 		`{"expo": {/* "plugins": [] */ "extra": {"plugins": ["./watch/plugin"]}, "plugins": ["./watch/plugins", "./watch/plugin"]}}`,
 	},
 	{"listed with options", `{"plugins": [["./watch/plugin/index.js", {}]]}`, `{"plugins": [["./watch/plugin/index.js", {}]]}`},
+	{"a BOM that is not first", "\n\ufeff{}", ""},
 	{"JSON5", `{expo: {}}`, ""},
 	{"not a list", `{"expo": {"plugins": null}}`, ""},
 	{"not an object", `{"expo": 1}`, ""},
