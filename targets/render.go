@@ -1,20 +1,18 @@
 package targets
 
 import (
-	"bytes"
 	"encoding/base64"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"html"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 	"text/template"
 
 	"github.com/caliber/caliber/internal/diag"
 	"github.com/caliber/caliber/internal/fsx"
+	"github.com/caliber/caliber/internal/host"
 )
 
 // MaxFileSize is the largest template, and the largest result of one.
@@ -56,8 +54,8 @@ func (b *boundedBuffer) Write(data []byte) (int, error) {
 func functions() template.FuncMap {
 	return template.FuncMap{
 		"base64":  base64.StdEncoding.EncodeToString,
-		"bytes":   byteList,
-		"c":       cString,
+		"bytes":   host.ByteList,
+		"c":       host.CString,
 		"cmake":   func(text string) string { return `"` + backslash(text, `\"$;`) + `"` },
 		"join":    strings.Join,
 		"json":    jsonText,
@@ -78,31 +76,7 @@ func backslash(text, special string) string {
 	return out.String()
 }
 
-func cString(text string) string {
-	out := []byte{'"'}
-	for _, b := range []byte(backslash(text, `\"?`)) { // ?? would start a trigraph
-		if b < ' ' || b > '~' {
-			out = fmt.Appendf(out, `\%03o`, b)
-		} else {
-			out = append(out, b)
-		}
-	}
-	return string(out) + `"`
-}
-
 func jsonText(value any) (string, error) {
 	text, err := json.Marshal(value)
 	return string(text), err
-}
-
-// byteList returns the inside of an array literal, in most languages.
-func byteList(data []byte) string {
-	var out []byte
-	for row := range slices.Chunk(data, 32) {
-		for _, b := range row {
-			out = append(strconv.AppendUint(out, uint64(b), 10), ',')
-		}
-		out = append(out, '\n')
-	}
-	return string(bytes.TrimSuffix(out, []byte(",\n")))
 }

@@ -60,6 +60,18 @@ func (b Builder) Program(ctx context.Context, name string, own map[string][]byte
 	})
 }
 
+// Objects compiles all that an app compiles, given its generated C files by name,
+// and returns the paths of the objects. Those of the host are left in dir.
+func (b Builder) Objects(ctx context.Context, dir string, generated map[string][]byte) ([]string, error) {
+	toolchain, err := b.identify(ctx)
+	if err != nil {
+		return nil, err
+	}
+	files := Files()
+	maps.Copy(files, generated)
+	return b.objects(ctx, toolchain, dir, files, Sources)
+}
+
 // objects compiles the units side by side. The engine's objects are cached
 // apart from the program, so a new host costs no engine compile.
 func (b Builder) objects(ctx context.Context, toolchain, scratch string, files map[string][]byte, units []string) ([]string, error) {

@@ -14,7 +14,7 @@ import (
 // Files returns the C of the host that is the same for every project, by name.
 func Files() map[string][]byte {
 	files := map[string][]byte{
-		"pxdate.h": fmt.Appendf(nil, "static const char px_date_script[] =\n        %s;\n", cString(string(templates.Read("host/pxdate.js")))),
+		"pxdate.h": fmt.Appendf(nil, "static const char px_date_script[] =\n        %s;\n", CString(string(templates.Read("host/pxdate.js")))),
 	}
 	names, _ := fs.Glob(templates.FS, "host/*.[ch]") // the pattern is valid
 	for _, name := range names {
@@ -25,15 +25,10 @@ func Files() map[string][]byte {
 
 // CoreC returns pxcore.c, which holds a core's bytecode and limits.
 func CoreC(bytecode []byte, limits Limits) []byte {
-	c := []byte("#include \"pxhost.h\"\n\nstatic const uint8_t bytecode[] = {")
-	for row := range slices.Chunk(bytecode, 28) {
-		c = append(c, "\n    "...)
-		for _, b := range row {
-			c = append(strconv.AppendUint(c, uint64(b), 10), ',')
-		}
-	}
-	return fmt.Appendf(c, `
-};
+	return fmt.Appendf(nil, `#include "pxhost.h"
+
+static const uint8_t bytecode[] = {
+%s};
 
 const px_core *px_compiled_core(void) {
     static const px_core core = {
@@ -47,7 +42,19 @@ const px_core *px_compiled_core(void) {
     };
     return &core;
 }
-`, limits.Width, limits.Height, limits.HeapBytes, limits.StackBytes, limits.CallLimitMs)
+`, ByteList(bytecode), limits.Width, limits.Height, limits.HeapBytes, limits.StackBytes, limits.CallLimitMs)
+}
+
+// ByteList returns the inside of an array literal, in C and most other languages.
+func ByteList(data []byte) string {
+	list := make([]byte, 0, 4*len(data))
+	for row := range slices.Chunk(data, 32) {
+		for _, b := range row {
+			list = append(strconv.AppendUint(list, uint64(b), 10), ',')
+		}
+		list = append(list, '\n')
+	}
+	return string(list)
 }
 
 // Golden is a scenario for the apps' self-test.
@@ -61,7 +68,7 @@ func GoldensC(goldens []Golden, meanBudgetMs, p95BudgetMs float64) []byte {
 	c := []byte("#include \"pxselftest.h\"\n\nstatic const px_golden list[] = {\n")
 	for _, g := range goldens {
 		c = fmt.Appendf(c, "    {\n        %s,\n        %s,\n        UINT64_C(0x%016x),\n    },\n",
-			cString(g.Name), cString(g.Events), g.Hash)
+			CString(g.Name), CString(g.Events), g.Hash)
 	}
 	return fmt.Appendf(c, `    {NULL, NULL, 0},
 };
@@ -73,12 +80,12 @@ const px_goldens px_recorded_goldens = {
     .p95_budget_ms = %g,
     .list = list,
 };
-`, cString(string(templates.Read("replay/world.js"))), meanBudgetMs, p95BudgetMs)
+`, CString(string(templates.Read("replay/world.js"))), meanBudgetMs, p95BudgetMs)
 }
 
-// cString returns text as an ASCII literal, with a line of C for each of its
+// CString returns text as an ASCII literal, with a line of C for each of its
 // lines.
-func cString(text string) string {
+func CString(text string) string {
 	var c strings.Builder
 	c.WriteByte('"')
 	for i, b := range []byte(text) {
