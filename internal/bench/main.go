@@ -32,12 +32,17 @@ var sections = []section{
 
 func main() {
 	only := flag.String("only", "", "run the sections whose names match this regular expression")
+	keep := flag.Bool("keep", false, "keep the projects, to profile in")
 	flag.Parse()
 	log.SetFlags(0)
 
 	// Outside the checkout, so that its git history and configs cost neither side.
 	dir := must(os.MkdirTemp("", "caliber-bench-"))
-	defer os.RemoveAll(dir)
+	if *keep {
+		defer log.Println("the projects are in", dir)
+	} else {
+		defer os.RemoveAll(dir)
+	}
 	l := newLab(context.Background(), must(os.Getwd()), must(filepath.EvalSymlinks(dir)))
 	fmt.Print("| path | input | Caliber | beside | that takes | ratio |\n|---|---|---|---|---|---|\n")
 	for _, s := range sections {

@@ -28,7 +28,8 @@ func CoreC(bytecode []byte, limits Limits) []byte {
 	return fmt.Appendf(nil, `#include "pxhost.h"
 
 static const uint8_t bytecode[] = {
-%s};
+%s
+};
 
 const px_core *px_compiled_core(void) {
     static const px_core core = {
@@ -54,7 +55,7 @@ func ByteList(data []byte) string {
 		}
 		list = append(list, '\n')
 	}
-	return string(list)
+	return strings.TrimSuffix(string(list), ",\n")
 }
 
 // Golden is a scenario for the apps' self-test.
