@@ -5,6 +5,8 @@ package bundler
 import (
 	"bytes"
 	"cmp"
+	"encoding/json"
+	"io"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -47,6 +49,24 @@ type Bundle struct {
 	// Sources has the digest of the text of each module and tsconfig, by path.
 	Sources  map[string]string
 	Warnings []diag.Diagnostic
+}
+
+// MarshalBinary is many times faster than JSON on megabytes of text.
+func (b *Bundle) MarshalBinary() ([]byte, error) {
+	rest, err := json.Marshal(Bundle{Sources: b.Sources, Warnings: b.Warnings})
+	// JSON holds no NUL, so only the code can, and it goes last.
+	return bytes.Join([][]byte{rest, b.Map, b.Meta, b.Code}, []byte{0}), err
+}
+
+// UnmarshalBinary reads what MarshalBinary wrote.
+func (b *Bundle) UnmarshalBinary(data []byte) error {
+	parts := bytes.SplitN(data, []byte{0}, 4)
+	if len(parts) < 4 {
+		return io.ErrUnexpectedEOF
+	}
+	err := json.Unmarshal(parts[0], b)
+	b.Map, b.Meta, b.Code = parts[1], parts[2], parts[3]
+	return err
 }
 
 // Build bundles the core. It writes nothing.

@@ -35,6 +35,7 @@ func newLab(ctx context.Context, checkout, dir string) *lab {
 	} {
 		check(os.Setenv(name, value))
 	}
+	check(os.Unsetenv("NODE_EXTRA_CA_CERTS")) // reading it would slow every baseline on Node
 	sources, _, err := quickjs.Fetch(ctx, cache, checkout, []string{"pip", "upstream"})
 	check(err)
 	l.builder = host.Builder{Cache: cache, Engine: sources, CC: must(tool.CC())}

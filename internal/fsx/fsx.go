@@ -13,6 +13,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"syscall"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -60,23 +61,38 @@ func DigestFile(path string) (string, error) {
 
 // ReadFile is os.ReadFile, but refuses a file of more than limit bytes unread.
 func ReadFile(path string, limit int64) ([]byte, error) {
-	info, err := os.Stat(path)
+	data, _, err := ReadFileInfo(path, limit)
+	return data, err
+}
+
+// ReadFileInfo is ReadFile that also describes the file as it was before the read.
+func ReadFileInfo(path string, limit int64) ([]byte, fs.FileInfo, error) {
+	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0) // opening a pipe would wait
+	if err != nil {
+		return nil, nil, err
+	}
+	defer file.Close()
+	info, err := file.Stat()
 	switch {
 	case err != nil:
-		return nil, err
+		return nil, nil, err
 	case !info.Mode().IsRegular():
-		return nil, fmt.Errorf("%s is not a regular file", path)
+		return nil, nil, fmt.Errorf("%s is not a regular file", path)
 	case info.Size() > limit:
-		return nil, fmt.Errorf("%s has %s, over the limit of %s", path, Size(info.Size()), Size(limit))
+		return nil, nil, fmt.Errorf("%s has %s, over the limit of %s", path, Size(info.Size()), Size(limit))
 	}
-	return os.ReadFile(path)
+	data := make([]byte, info.Size())
+	_, err = io.ReadFull(file, data)
+	return data, info, err
 }
 
 // WriteFile replaces path in one step, making its folders. It leaves a file
 // that already holds data untouched.
 func WriteFile(path string, data []byte, perm fs.FileMode) error {
-	if old, err := ReadFile(path, int64(len(data))); err == nil && bytes.Equal(old, data) {
-		return nil
+	if info, err := os.Stat(path); err == nil && info.Size() == int64(len(data)) {
+		if old, err := ReadFile(path, info.Size()); err == nil && bytes.Equal(old, data) {
+			return nil
+		}
 	}
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return err

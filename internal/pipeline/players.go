@@ -79,10 +79,21 @@ func (p *Project) replayOnQuickJS() *step.Of[[]replay.Result] {
 		if err != nil {
 			return nil, err
 		}
-		// Half of the processors are often second threads of the same cores.
-		results, err := p.record(ctx, job, engine, runtime.GOMAXPROCS(0)/2)
-		if slices.ContainsFunc(results, func(r replay.Result) bool { return !p.withinBudget(r.Stats) }) {
-			job.DoNotCache() // the machine may have been busy
+		results, err := p.record(ctx, job, engine, runtime.GOMAXPROCS(0))
+		for i := 0; i < len(results) && err == nil; i++ {
+			if p.withinBudget(results[i].Stats) {
+				continue
+			}
+			// Scenarios that run side by side can only slow each other, so a pass
+			// stands. A failure is measured again by itself, and in every later run.
+			job.DoNotCache()
+			if len(results) > 1 {
+				session := engine.Open(ctx)
+				var again replay.Result
+				again, err = session.Record(p.scenarios().Value()[i])
+				session.Close()
+				results[i].Stats, err = again.Stats, explain(p.bundle().Value(), err)
+			}
 		}
 		return results, err
 	})

@@ -51,8 +51,9 @@ func Node(node tool.Tool, dir string, code []byte, limits host.Limits) (Engine, 
 	args := append([]string{"--max-old-space-size=" + strconv.Itoa(e.memoryLimit()>>21), loop, core, world}, numbers(limits.Width, limits.Height)...)
 	e.Command = func(ctx context.Context) *exec.Cmd {
 		cmd := node.Command(ctx, args...)
-		// A golden must not depend on what a shell preloads.
-		cmd.Env = slices.DeleteFunc(cmd.Env, func(entry string) bool { return strings.HasPrefix(entry, "NODE_OPTIONS=") })
+		// A golden must not depend on what NODE_OPTIONS preloads, nor wait for
+		// NODE_EXTRA_CA_CERTS to be read.
+		cmd.Env = slices.DeleteFunc(cmd.Env, func(entry string) bool { return strings.HasPrefix(entry, "NODE_") })
 		return cmd
 	}
 	return e, errors.Join(coreErr, worldErr, loopErr)

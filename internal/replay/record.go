@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -106,13 +107,20 @@ func (s *Session) Record(script scenario.Script) (Result, error) {
 // from starting, since a core that hangs would cost its time limit in each.
 func (e Engine) RecordAll(ctx context.Context, scripts []scenario.Script, processes int, finished func(int)) ([]Result, error) {
 	results, errs := make([]Result, len(scripts)), make([]error, len(scripts))
+	// The longest first, so that none is left to run by itself at the end.
+	order := make([]int, len(scripts))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(scripts[b].Frames, scripts[a].Frames) })
 	var next, done atomic.Int64
 	var workers sync.WaitGroup
 	for range max(1, min(processes, len(scripts))) {
 		workers.Go(func() {
 			session := e.Open(ctx)
 			defer session.Close()
-			for i := int(next.Add(1) - 1); i < len(scripts); i = int(next.Add(1) - 1) {
+			for turn := int(next.Add(1)); turn <= len(order); turn = int(next.Add(1)) {
+				i := order[turn-1]
 				if results[i], errs[i] = session.Record(scripts[i]); errs[i] != nil {
 					next.Store(int64(len(scripts)))
 				}

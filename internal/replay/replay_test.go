@@ -108,6 +108,14 @@ func TestEveryEngineRecordsTheSame(t *testing.T) {
 	}
 }
 
+// Rows of 5 pixels straddle the words in which the JavaScript loop compares them.
+func TestRandomPictures(t *testing.T) {
+	node, quick := engines(t, core(`for (let n = state.n % 4; n > 0; n--) lcd[Math.random() * 15 | 0] = Math.random() * 3`))
+	if d, err := replay.Diverge(t.Context(), node, quick, script(t, `duration = "2m"`)); d != nil || err != nil {
+		t.Errorf("got %+v, %v", d, err)
+	}
+}
+
 func TestJobsRunBeforeTheFrameIsRead(t *testing.T) {
 	for _, queue := range []string{
 		`if (state.n === 4) queueMicrotask(mark)`,

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"hash"
 	"hash/fnv"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -126,10 +127,8 @@ func (t *Trace) apply(line []byte) (stop bool) {
 			return t.malformed(line)
 		}
 		copy(t.pixels[row*t.width:], digits)
-		for x, digit := range digits {
-			if digit-'0' > 2 && t.badPixel < 0 {
-				t.badPixel = row*t.width + x
-			}
+		if x := slices.IndexFunc(digits, func(digit byte) bool { return digit-'0' > 2 }); x >= 0 && t.badPixel < 0 {
+			t.badPixel = row*t.width + x
 		}
 	default:
 		return t.malformed(line)

@@ -3,11 +3,14 @@ package step
 import (
 	"bytes"
 	"context"
+	"encoding"
+	"encoding/gob"
 	"encoding/json"
 	"io"
 	"net/url"
 	"os"
 	"path/filepath"
+	"reflect"
 	"runtime/debug"
 	"sync"
 
@@ -21,7 +24,7 @@ type record struct {
 	Facts    []fact
 	Digest   string
 	Summary  string
-	Data     json.RawMessage `json:",omitempty"`
+	Data     json.RawMessage
 	Warnings []diag.Diagnostic
 }
 
@@ -85,7 +88,7 @@ func (r *Runner) lookUp(s *Step, now inputs) (*record, string) {
 	var last record
 	digest, body, _ := bytes.Cut(data, []byte("\n"))
 	switch {
-	case string(digest) != fsx.Digest(body) || json.Unmarshal(body, &last) != nil:
+	case string(digest) != fsx.Digest(body) || gob.NewDecoder(bytes.NewReader(body)).Decode(&last) != nil:
 		return nil, "its record is corrupt"
 	case last.Inputs.Caliber != now.Caliber:
 		return nil, "Caliber changed"
@@ -110,7 +113,26 @@ func (r *Runner) lookUp(s *Step, now inputs) (*record, string) {
 
 // store ignores errors: without a record the step merely runs again.
 func (r *Runner) store(s *Step, pass *record) {
-	if body, err := json.Marshal(pass); err == nil {
-		_ = fsx.WriteFile(r.pathOf(s, "record"), append([]byte(fsx.Digest(body)+"\n"), body...), 0o644)
+	var body bytes.Buffer
+	if gob.NewEncoder(&body).Encode(pass) == nil {
+		_ = fsx.WriteFile(r.pathOf(s, "record"), append([]byte(fsx.Digest(body.Bytes())+"\n"), body.Bytes()...), 0o644)
 	}
+}
+
+// encode returns a step's value as it is stored: JSON, unless the value has a
+// binary form of its own.
+func encode(value any) ([]byte, error) {
+	if own, ok := value.(encoding.BinaryMarshaler); ok {
+		return own.MarshalBinary()
+	}
+	return fsx.JSON(value, "")
+}
+
+func decode[T any](data []byte) (value T, err error) {
+	if _, ok := any(value).(encoding.BinaryMarshaler); !ok {
+		err = json.Unmarshal(data, &value)
+		return value, err
+	}
+	value = reflect.New(reflect.TypeFor[T]().Elem()).Interface().(T)
+	return value, any(value).(encoding.BinaryUnmarshaler).UnmarshalBinary(data)
 }

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"sync"
 	"syscall"
 	"time"
@@ -31,18 +30,16 @@ type Job struct {
 }
 
 // ReadFile reads a file of at most limit bytes, and makes exactly what was read
-// an input. A file's absence is an input too.
+// an input. A file's absence is an input too. Another library may have read the
+// file first, so if it is newer than the job, the step is not cached.
 func (j *Job) ReadFile(path string, limit int64) ([]byte, error) {
-	read := fact{Path: path}
-	if info, err := os.Stat(path); err == nil {
-		read.Stamp = fsx.Stamp(info)
+	data, info, err := fsx.ReadFileInfo(path, limit)
+	if err != nil {
+		j.add(fact{Path: path}, isAbsent(err))
+		return nil, err
 	}
-	data, err := fsx.ReadFile(path, limit)
-	if err == nil {
-		read.Digest = fsx.Digest(data)
-	}
-	j.add(read, err == nil || isAbsent(err))
-	return data, err
+	j.add(fact{Path: path, Digest: fsx.Digest(data), Stamp: fsx.Stamp(info)}, !j.isNew(info, nil))
+	return data, nil
 }
 
 // WriteFile writes an output. The step runs again if it changes or goes.
@@ -66,19 +63,23 @@ func (j *Job) Track(paths ...string) {
 func (j *Job) TrackNames(dir string, stems []string) {
 	seen, err := observe(dir, stems)
 	j.add(seen, err == nil)
+	if !j.isNew(os.Stat(dir)) {
+		return
+	}
 	for _, entry := range seen.entries {
-		if !entry.IsDir() {
-			j.distrustIfNew(filepath.Join(dir, entry.Name()))
+		if !entry.IsDir() && j.isNew(entry.Info()) {
+			j.DoNotCache()
 		}
 	}
 }
 
-func (j *Job) distrustIfNew(path string) {
-	if info, err := os.Lstat(path); err == nil {
-		if changed, _, _ := fsx.ChangeTime(info); changed.After(j.began) {
-			j.DoNotCache()
-		}
+// isNew reports whether a file changed after the job began.
+func (j *Job) isNew(info fs.FileInfo, err error) bool {
+	if err != nil {
+		return false
 	}
+	changed, _, _ := fsx.ChangeTime(info)
+	return changed.After(j.began)
 }
 
 // DoNotCache is for a step that used something it cannot track.

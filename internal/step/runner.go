@@ -27,7 +27,8 @@ type Runner struct {
 	NoCache  bool // run every step, and record the results as usual
 	Observer Observer
 
-	machine sync.RWMutex // held for writing by a step that runs alone
+	storing sync.WaitGroup // no step waits for another's pass to be stored
+	machine sync.RWMutex   // held for writing by a step that runs alone
 }
 
 // Run runs the steps and all that they need. It returns their results, each
@@ -60,6 +61,7 @@ func (r *Runner) Run(ctx context.Context, goals ...*Step) []Result {
 		<-s.done
 		results[i] = s.result
 	}
+	r.storing.Wait()
 	return results
 }
 
@@ -123,14 +125,19 @@ func (r *Runner) execute(ctx context.Context, s *Step, now inputs) error {
 		return err
 	}
 
-	value, err := fsx.JSON(s.value, "")
+	value, err := encode(s.value)
 	if err != nil {
 		return err
 	}
 	s.result.Digest = fsx.Digest(value)
-	if !s.Always && !job.uncacheable && fsx.WriteFile(r.pathOf(s, "value"), value, 0o644) == nil {
-		facts := append(job.facts, fact{Path: r.pathOf(s, "value"), Digest: s.result.Digest})
-		r.store(s, &record{now, facts, s.result.Digest, job.summary, job.data, job.diagnostics})
+	if !s.Always && !job.uncacheable {
+		facts := slices.Concat(job.facts, []fact{{Path: r.pathOf(s, "value"), Digest: s.result.Digest}})
+		pass := &record{now, facts, s.result.Digest, job.summary, job.data, job.diagnostics}
+		r.storing.Go(func() {
+			if fsx.WriteFile(r.pathOf(s, "value"), value, 0o644) == nil {
+				r.store(s, pass)
+			}
+		})
 	}
 	return nil
 }

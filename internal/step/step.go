@@ -58,7 +58,8 @@ func Settings(values ...any) func(context.Context) (any, error) {
 	return func(context.Context) (any, error) { return values, nil }
 }
 
-// Of is a step that yields a T. A T must survive a round trip through JSON.
+// Of is a step that yields a T. A T must survive a round trip through JSON, or
+// be a pointer to something with a binary form.
 type Of[T any] struct {
 	*Step
 	load sync.Once
@@ -81,7 +82,7 @@ func (o *Of[T]) Value() T {
 		var value T
 		data, err := os.ReadFile(o.valueFile)
 		if err == nil {
-			err = json.Unmarshal(data, &value)
+			value, err = decode[T](data)
 		}
 		if err != nil {
 			// The file was verified moments ago. The runner reports this.

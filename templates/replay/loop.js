@@ -6,6 +6,8 @@
  * @typedef {object} Shell
  * @property {(text: string) => void} write whole lines
  * @property {() => Promise<void>} settle runs promise jobs out, as pxhost does after each call
+ * @property {(bytes: Uint8Array) => string} ascii
+ * @property {(a: Uint8Array, b: Uint8Array) => boolean} same a quick test, which may miss
  * @property {() => boolean} mayHaveJobs
  * @property {(zone: string) => void} setZone
  * @property {(console: object, now: () => number, seed: number) => any} load runs world.js and the core, and returns their global object
@@ -19,6 +21,22 @@ function describe(thrown) {
   } catch {
     return "an exception that cannot be shown";
   }
+}
+
+/** @typedef {{ words: Int32Array, pixels: Uint8Array }} Layer one buffer, seen in two ways */
+
+/** Returns the first pixel, from the given one on, in which two layers differ, or one past their end. */
+function nextDifference(/** @type {Layer} */ a, /** @type {Layer} */ b, /** @type {number} */ from) {
+  let at = from;
+  while (at % 4 !== 0 && a.pixels[at] === b.pixels[at]) at++;
+  if (at % 4 !== 0) return at;
+  const left = a.words;
+  const right = b.words;
+  const count = left.length;
+  let word = at >> 2;
+  while (word < count && left[word] === right[word]) word++;
+  for (at = word * 4; word < count && a.pixels[at] === b.pixels[at]; ) at++;
+  return at;
 }
 
 /** @param {Shell} shell @param {number} width @param {number} height */
@@ -72,8 +90,7 @@ function createPlayer(shell, width, height) {
   /** @type {any} */
   let core;
 
-  // The last frame. The trace holds only what differs from it. Layers are
-  // compared four pixels at a time.
+  // The last frame. The trace holds only what differs from it.
   const area = width * height;
   const newLayer = () => {
     const words = new Int32Array(Math.ceil(area / 4));
@@ -81,7 +98,7 @@ function createPlayer(shell, width, height) {
   };
   const last = { scene: "", count: 0, layers: Array.from({ length: MAX_LAYERS }, newLayer) };
   const fresh = newLayer();
-  const digits = new Array(width).fill(0);
+  const rows = new Uint8Array((width + 16) * height);
 
   /** @param {number} index @param {any} layer */
   function traceLayer(index, layer) {
@@ -92,22 +109,27 @@ function createPlayer(shell, width, height) {
     if (layer.length !== area) {
       throw new TypeError(`layers[${index}] has ${layer.length} pixels, but the screen has ${area}`);
     }
-    const { words, pixels } = fresh;
     const before = last.layers[index];
-    pixels.set(layer);
-    let word = 0;
-    while (word < words.length && words[word] === before.words[word]) word++;
-    if (word === words.length) return;
-
-    for (let y = Math.floor((word * 4) / width); y < height; y++) {
-      const start = y * width;
-      let x = 0;
-      while (x < width && pixels[start + x] === before.pixels[start + x]) x++;
-      if (x === width) continue;
-      for (x = 0; x < width; x++) digits[x] = 48 + Math.min(pixels[start + x], 9);
-      put(`row ${index * height + y} ${String.fromCharCode(...digits)}\n`);
+    if (shell.same(layer, before.pixels)) return;
+    fresh.pixels.set(layer);
+    let used = 0;
+    for (let at = nextDifference(fresh, before, 0); at < area; ) {
+      const y = Math.floor(at / width);
+      used = writeRow(used, index * height + y, y * width);
+      at = nextDifference(fresh, before, (y + 1) * width);
     }
-    before.words.set(words);
+    put(shell.ascii(rows.subarray(0, used)));
+    before.words.set(fresh.words);
+  }
+
+  /** Adds a row of the fresh layer to rows, and returns the new length. */
+  function writeRow(/** @type {number} */ used, /** @type {number} */ row, /** @type {number} */ start) {
+    const { pixels } = fresh;
+    const head = `row ${row} `;
+    for (let i = 0; i < head.length; i++) rows[used++] = head.charCodeAt(i);
+    for (let at = start, end = start + width; at < end; at++) rows[used++] = 48 + Math.min(pixels[at], 9);
+    rows[used++] = 10;
+    return used;
   }
 
   /** Awaiting costs more than most frames, so it is done only when a job may be waiting. */

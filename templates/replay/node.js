@@ -34,6 +34,8 @@
   /** @type {Shell} */
   const shell = {
     write: (text) => fs.writeFileSync(1, text),
+    ascii: (bytes) => Buffer.from(bytes.buffer, 0, bytes.length).toString("latin1"),
+    same: (a, b) => Buffer.compare(a, b) === 0,
     settle: () =>
       new Promise((resolve, reject) => setImmediate(() => (failure ? reject(failure) : resolve()))),
     mayHaveJobs: () => usesJobs,

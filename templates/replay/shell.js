@@ -13,6 +13,8 @@ async function playOnShell(job) {
   const play = createPlayer(
     {
       write: (text) => print(text.slice(0, -1)),
+      ascii: (bytes) => bytes.reduce((text, byte) => text + String.fromCharCode(byte), ""),
+      same: () => false,
       async settle() {
         if (nextTask) await new Promise((resolve) => nextTask(resolve));
         else for (let turn = 0; turn < 100; turn++) await undefined;
