@@ -43,12 +43,12 @@ func (p *Project) wire() []*step.Step {
 func (p *Project) targetNames() []string { return slices.Sorted(maps.Keys(p.Targets)) }
 
 // wiring emits the built-in targets and the Expo plugin, and clears the folders
-// of targets that are gone. An edit to the core changes none of these.
+// of targets that are gone.
 func (p *Project) wiring() *step.Of[none] {
 	var gone []emit.Folder
-	s := step.Step{Name: "wiring", Group: step.Integration, After: needs(p.bundle().Step), Key: func(context.Context) (any, error) {
+	s := step.Step{Name: "wiring", Group: step.Integration, Needs: needs(p.bundle().Step), Key: func(context.Context) (any, error) {
 		gone = p.formerTargets()
-		return []any{p.Targets, p.Screen, gone}, nil
+		return []any{p.Digest, gone}, nil
 	}}
 	return define(p, s, func(ctx context.Context, job *step.Job) (none, error) {
 		sprites, err := p.sprites(job)
@@ -74,13 +74,36 @@ func (p *Project) wiring() *step.Of[none] {
 			folders, dirs = append(folders, emit.Folder{Dir: targets.Dir(name), Files: files}), append(dirs, targets.Dir(name))
 			prebuild[name] = target.Prebuild(project)
 		}
-		plugin, err := plugins.Expo(prebuild)
+		inputs := p.wiringInputs(job)
+		if len(prebuild) > 0 {
+			inputs.Sprites = plugins.SpritesIn(p.Screen.Sprites, sprites)
+		}
+		plugin, err := plugins.Expo(prebuild, inputs)
 		if err != nil {
 			return none{}, err
 		}
 		job.Summary("%s", strings.Join(append(dirs, plugin.Dir), ", "))
 		return none{}, p.emit(ctx, job, slices.Concat(folders, gone, []emit.Folder{plugin})...)
 	})
+}
+
+// wiringInputs records what can go stale besides the sources' text, which the
+// host records.
+func (p *Project) wiringInputs(job *step.Job) plugins.Inputs {
+	inputs := plugins.Inputs{Config: p.Digest}
+	inputs.RecordModules(slices.Collect(maps.Keys(p.bundle().Value().Sources)), func(folder string, imports []string) (names []string) {
+		var stems []string
+		for _, name := range imports {
+			stems = append(stems, step.Stem(name))
+		}
+		job.TrackNames(p.Path(folder), stems)
+		entries, _ := os.ReadDir(p.Path(folder)) // the bundler has just read it
+		for _, entry := range entries {
+			names = append(names, entry.Name())
+		}
+		return names
+	})
+	return inputs
 }
 
 func (p *Project) builtinTarget(name string) (targets.Target, error) {

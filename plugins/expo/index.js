@@ -1,5 +1,5 @@
 // The Expo config plugin that adds the watch apps to ios/ and android/ at prebuild.
-const { withFreshCore } = require("./fresh-core");
+const { withFreshWiring } = require("./fresh");
 const { targets } = require("./project");
 const { withWatchOS } = require("./watchos");
 const { withWearOS } = require("./wearos");
@@ -12,5 +12,5 @@ module.exports = function withCaliber(config) {
   config = withWatchOS(config, targets.watchos);
   config = withWearOS(config, targets.wearos);
   // The mod added last runs first.
-  return withFreshCore(config);
+  return withFreshWiring(config);
 };

@@ -11,18 +11,32 @@ const path = require("node:path");
  * @property {Record<string, string[]>} lists are appended to it, once
  * @typedef {{ folder: string, app: App, sources: string[], settings: Settings }} WatchOS
  * @typedef {{ folder: string }} WearOS
+ * @typedef {object} Inputs What the wiring was made from.
+ * @property {string} config the digest of caliber.toml
+ * @property {{ folder: string, digests: Record<string, string> }} [sprites]
+ * @property {string} moduleEnding a pattern for the files that can take an import over
+ * @property {Record<string, { imports: string[], files: string[] }>} modules by folder
  */
 
 /** The folder of caliber.toml. In a monorepo it need not be the Expo app's. */
 const root = fs.realpathSync(path.join(__dirname, "..", ".."));
 
 /** @param {string} name */
-function readJSON(name) {
-  return JSON.parse(new TextDecoder().decode(fs.readFileSync(path.join(root, name))));
+function readText(name) {
+  return new TextDecoder().decode(fs.readFileSync(path.join(root, name)));
 }
 
-/** @type {{ watchos?: WatchOS, wearos?: WearOS }} */
-const targets = readJSON("watch/plugin/wiring.json").targets;
+/** @param {string} name */
+function readJSON(name) {
+  try {
+    return JSON.parse(readText(name));
+  } catch (error) {
+    throw failure(`cannot read ${name}: ${error}`, "delete it, and run `caliber watch:all`");
+  }
+}
+
+/** @type {{ targets: { watchos?: WatchOS, wearos?: WearOS }, inputs: Inputs }} */
+const { targets, inputs } = readJSON("watch/plugin/wiring.json");
 
 /**
  * The way to the root from a native project, which holds on any machine.
@@ -41,4 +55,4 @@ function failure(problem, fix) {
   return new Error(`Caliber: ${problem}\n  fix: ${fix}`);
 }
 
-module.exports = { failure, readJSON, root, rootFrom, targets };
+module.exports = { failure, inputs, readJSON, readText, root, rootFrom, targets };

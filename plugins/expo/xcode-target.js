@@ -108,8 +108,10 @@ function putConfigurations(project, phone, { fixed, defaults, lists }) {
       );
       buildSettings[key] = [...theirs, ...ours.map(quote)];
     }
-    const team = phones.buildSettings.DEVELOPMENT_TEAM;
-    if (team) buildSettings.DEVELOPMENT_TEAM ??= team;
+    // Expo sets these on the phone's target only. Without -Onone, Debug has no previews.
+    for (const key of ["DEVELOPMENT_TEAM", "SWIFT_OPTIMIZATION_LEVEL"]) {
+      if (phones.buildSettings[key]) buildSettings[key] ??= phones.buildSettings[key];
+    }
   }
   return list;
 }

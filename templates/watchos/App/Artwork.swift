@@ -3,6 +3,7 @@ import SwiftUI
 import UIKit
 
 /// The palette, and the images that the screen is made of.
+@MainActor
 enum Artwork {
     static let lcd = Color(red: 0.788, green: 0.847, blue: 0.714)
     static let ink = Color(red: 0.149, green: 0.196, blue: 0.169)

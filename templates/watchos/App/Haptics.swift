@@ -1,6 +1,7 @@
 // Caliber wrote this file once; it is yours to edit.
 import WatchKit
 
+@MainActor
 enum Haptics {
     /// Plays the haptic that the core names. Add your own names here.
     static func play(_ name: String) {

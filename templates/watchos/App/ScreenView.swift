@@ -2,6 +2,7 @@
 import SwiftUI
 
 /// Stacks the LCD, the sprites, the other layers and the menu.
+@MainActor
 struct ScreenView: View {
     let frame: Frame
 

@@ -3,7 +3,7 @@ import SwiftUI
 
 @main
 struct WatchApp: App {
-    @StateObject private var runner = CoreRunner(haptic: Haptics.play)
+    @StateObject private var runner = CoreRunner { Haptics.play($0) }
 
     var body: some Scene {
         WindowGroup {

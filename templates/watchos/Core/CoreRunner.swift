@@ -2,15 +2,16 @@ import Combine
 import Foundation
 
 /// Runs the core for a view. Make one for the whole app, and call it on the main thread.
-final class CoreRunner: ObservableObject {
+/// Each mutable property belongs to one thread, which the compiler cannot check.
+final class CoreRunner: ObservableObject, @unchecked Sendable {
     @Published private(set) var frame: Frame?
     /// An error or the self-test's report, to show in place of the game.
     @Published private(set) var message: String?
 
     private let thread = CoreThread()
     private let saveFile = SaveFile(url: URL.applicationSupportDirectory.appendingPathComponent("core.save"))
-    private let haptic: (String) -> Void
-    private let isSelfTest = CommandLine.arguments.contains("--self-test")
+    private let haptic: @MainActor (String) -> Void
+    private let isSelfTest = ProcessInfo.processInfo.arguments.contains("--self-test")
     private var timer: Timer?
     private var isAwaitingFrame = false
 
@@ -18,7 +19,7 @@ final class CoreRunner: ObservableObject {
     private var host: PxHost?
     private var lastTickMs: Double?
 
-    init(haptic: @escaping (String) -> Void) {
+    init(haptic: @escaping @MainActor (String) -> Void) {
         self.haptic = haptic
         thread.start()
         if isSelfTest {
@@ -86,11 +87,10 @@ final class CoreRunner: ObservableObject {
 
     private func loadIfNeeded() {
         guard host == nil else { return }
-        let haptic = self.haptic
         do {
             host = try saveFile.load { saved in
                 try PxHost(saved: saved) { name in
-                    DispatchQueue.main.async { haptic(name) }
+                    DispatchQueue.main.async { self.haptic(name) }
                 }
             }
         } catch {

@@ -14,11 +14,13 @@
             android:name="com.google.android.wearable.standalone"
             android:value="true" />
 
-        <!-- singleTask, because two activities would save over each other. -->
+        <!-- singleTask, because two activities would save over each other.
+             Wear OS wants no task affinity, for its list of recent apps. -->
         <activity
             android:name="caliber.wear.MainActivity"
             android:exported="true"
-            android:launchMode="singleTask">
+            android:launchMode="singleTask"
+            android:taskAffinity="">
             <intent-filter>
                 <action android:name="android.intent.action.MAIN" />
                 <category android:name="android.intent.category.LAUNCHER" />

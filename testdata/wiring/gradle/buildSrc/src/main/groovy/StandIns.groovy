@@ -28,6 +28,8 @@ class BuildTypes extends Block { Variant debug = new Variant(), release = new Va
 
 class Features extends Block { boolean resValues }
 
+class Resources extends Block { String ignoreAssetsPattern }
+
 class CompileOptions extends Block { def sourceCompatibility, targetCompatibility }
 
 class CMake extends Block { File path }
@@ -40,6 +42,7 @@ class Android extends Block {
     Variant defaultConfig = new Variant()
     BuildTypes buildTypes = new BuildTypes()
     Features buildFeatures = new Features()
+    Resources androidResources = new Resources()
     CompileOptions compileOptions = new CompileOptions()
     NativeBuild externalNativeBuild = new NativeBuild()
 

@@ -1,0 +1,123 @@
+// The phone bundles the project as it is now, and the watch what watch:wire made of it. They must be the same.
+const crypto = require("node:crypto");
+const fs = require("node:fs");
+const path = require("node:path");
+const { withDangerousMod } = require("expo/config-plugins");
+const { failure, inputs, readJSON, readText, root, targets } = require("./project");
+
+const SOURCES = "watch/host/sources.json";
+const FIX = "run `caliber watch:all`, commit what it changes, and prebuild again";
+
+/** @param {string} name from the root */
+const exists = (name) => fs.existsSync(path.resolve(root, name));
+
+/** @param {string} folder from the root */
+const entriesOf = (folder) => (exists(folder) ? fs.readdirSync(path.resolve(root, folder)) : []);
+
+/**
+ * As Caliber takes it: text is UTF-8 with no byte order mark and no CRLF.
+ * @param {string} name from the root
+ */
+function digest(name) {
+  const hash = crypto.createHash("sha256");
+  let bytes = fs.readFileSync(path.resolve(root, name));
+  if (/\.png$/i.test(name)) return hash.update(bytes).digest("hex");
+  if (bytes[0] === 0xfe) bytes.swap16();
+  if (bytes[0] === 0xff) bytes = Buffer.from(bytes.toString("utf16le"));
+  const text = bytes.toString("latin1").replace(/^\xEF\xBB\xBF/, "");
+  return hash.update(text.replaceAll("\r\n", "\n"), "latin1").digest("hex");
+}
+
+/**
+ * @param {string} name from the root
+ * @param {string} recorded
+ * @returns {string[]}
+ */
+function compare(name, recorded) {
+  if (!exists(name)) return [`${name} is gone`];
+  return digest(name) === recorded ? [] : [`${name} has changed`];
+}
+
+/** A new file can take over an import while every old one stays as it was. */
+function newModules() {
+  const ending = new RegExp(inputs.moduleEnding);
+  return Object.entries(inputs.modules).flatMap(([folder, { imports, files }]) =>
+    entriesOf(folder)
+      .map((entry) => entry.normalize())
+      .filter(
+        (name) => ending.test(name) && imports.includes(name.replace(ending, "")) && !files.includes(name),
+      )
+      .map((name) => `${path.posix.join(folder, name)} is new, and the phone may run it`),
+  );
+}
+
+/**
+ * @param {string} folder from the root
+ * @param {string} prefix of the names in it
+ * @returns {[string, string][]} the name that a scene uses, and the file
+ */
+function spritesIn(folder, prefix = "") {
+  return entriesOf(folder).flatMap((entry) => {
+    const file = path.posix.join(folder, entry);
+    if (entry !== ".git" && exists(file) && fs.statSync(path.resolve(root, file)).isDirectory())
+      return spritesIn(file, `${prefix}${entry}/`);
+    return /^[^.].*\.png$/i.test(entry) ? [[(prefix + entry.slice(0, -4)).normalize(), file]] : [];
+  });
+}
+
+function changedSprites() {
+  if (!inputs.sprites) return [];
+  const { folder, digests } = inputs.sprites;
+  const now = new Map(spritesIn(folder));
+  const added = [...now].filter(([name]) => !Object.hasOwn(digests, name));
+  return [
+    ...Object.entries(digests).flatMap(([name, recorded]) =>
+      compare(now.get(name) ?? path.posix.join(folder, `${name}.png`), recorded),
+    ),
+    ...added.map(([, file]) => `${file} is new`),
+  ];
+}
+
+/**
+ * After a merge or a partial commit, the records can be current and the files that ship old.
+ * @param {string} folder from the root
+ */
+function changedOutput(folder) {
+  const ledger = `${folder}/.caliber-files`;
+  if (!exists(ledger)) return [`${ledger} is gone`];
+  return [...readText(ledger).matchAll(/^([0-9a-f]{64}) {2}(.+)$/gm)].flatMap(([, recorded, name]) =>
+    compare(`${folder}/${name}`, recorded),
+  );
+}
+
+/** @param {{ folder: string } | undefined} target */
+function check(target) {
+  if (!exists(SOURCES)) throw failure("the watch has no compiled core", FIX);
+  const stale = new Set([
+    ...Object.entries(readJSON(SOURCES).files).flatMap(([name, recorded]) => compare(name, recorded)),
+    ...compare("caliber.toml", inputs.config),
+    ...newModules(),
+    ...changedSprites(),
+    ...["watch/host", "watch/plugin", ...(target ? [target.folder] : [])].flatMap(changedOutput),
+  ]);
+  if (stale.size > 0) throw failure(["the watch apps are stale:", ...stale].join("\n  "), FIX);
+}
+
+/**
+ * The check is a mod, so that it stops a prebuild but not `expo start`.
+ * @param {import("expo/config-plugins").ExpoConfig} config
+ */
+function withFreshWiring(config) {
+  for (const platform of /** @type {const} */ (["ios", "android"])) {
+    config = withDangerousMod(config, [
+      platform,
+      (mod) => {
+        check(platform === "ios" ? targets.watchos : targets.wearos);
+        return mod;
+      },
+    ]);
+  }
+  return config;
+}
+
+module.exports = { withFreshWiring };
