@@ -101,9 +101,13 @@ func (f *function) builtin(e *ast.CallExpr, name string) []ir.Expr {
 		return []ir.Expr{f.sequence(e.Args[0]).length()}
 	case "min", "max":
 		op := map[string]token.Token{"min": token.LSS, "max": token.GTR}[name]
-		best := f.scalar(e.Args[0])
-		for _, arg := range e.Args[1:] {
-			x, y := f.cheap(best), f.cheap(f.scalar(arg))
+		var operands []ir.Expr // One call may give them all, as in min(pair()).
+		for _, arg := range e.Args {
+			operands = append(operands, f.value(arg)...)
+		}
+		best := operands[0]
+		for _, operand := range operands[1:] {
+			x, y := f.cheap(best), f.cheap(operand)
 			best = ir.Select{Cond: binary(x, op, y), Then: x, Else: y}
 		}
 		return []ir.Expr{best}

@@ -170,6 +170,10 @@ func Names(m, Math, this, in, t, t1 int32) int32 {
 	return arguments[0] + t + t1 + m
 }
 
+func spread(n int32) (int32, int32, int32) { return n, n ^ 5, -n }
+
+func Extremes(n int32) (int32, int32) { return min(spread(n)), max(spread(n)) }
+
 func Imports(n int64, from movement.Point) (int64, movement.Result) {
 	boxes := [1]movement.Box{{MinX: 5, MaxX: 9, MaxZ: 9}}
 	request := movement.Request{Position: from, Target: movement.Point{X: 9}, Step: 9, Bound: movement.DefaultBound}
