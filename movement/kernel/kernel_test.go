@@ -116,6 +116,12 @@ func Sum(numbers []int32) (sum int64) {
 	return sum
 }
 
+func Add(to, from []int32) {
+	for i, n := range from {
+		to[i] += n
+	}
+}
+
 func Quotient(a, b int32) int32 { return a / b }
 
 func At(s []int32, i int64) int32 { return s[i] }

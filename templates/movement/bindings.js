@@ -7,6 +7,7 @@
  *   | { kind: "slice", elem: Type }} Type
  * @typedef {{ name: string, type: Type, written?: boolean }} Field
  * @typedef {{ name: string, method: string, params: Field[], results: Type[] }} Signature
+ * @typedef {{ name: string, old: any, now: any }} Change
  */
 
 /**
@@ -72,19 +73,19 @@ export function bind(kernel, signatures) {
     }
   }
 
-  /** @type {(type: Type, into?: any) => any} Objects and arrays in `into` keep their identity. */
-  function read(type, into) {
+  /** @type {(type: Type) => any} */
+  function read(type) {
     switch (type.kind) {
       case "struct": {
-        const object = into ?? {};
-        for (const { name, type: member } of type.fields) object[name] = read(member, into?.[name]);
+        const object = /** @type {Record<string, unknown>} */ ({});
+        for (const field of type.fields) object[field.name] = read(field.type);
         return object;
       }
       case "array":
       case "slice": {
-        const array = into ?? [];
+        const array = [];
         const length = type.kind === "slice" ? words[at++] : type.len;
-        for (let i = 0; i < length; i++) array[i] = read(type.elem, into?.[i]);
+        for (let i = 0; i < length; i++) array.push(read(type.elem));
         return array;
       }
       case "bool":
@@ -107,20 +108,71 @@ export function bind(kernel, signatures) {
     at = kernel.input;
     const starts = params.map((param, i) => {
       const start = at;
-      const problem = write(param.type, args[i]);
+      const problem = write(param.type, args[i]) || overlap(params, args, i);
       if (problem) throw new TypeError(`${method}: ${param.name}${problem}`);
       return start;
     });
     kernel.run(name);
+    at = 1;
+    const values = results.map(read);
+    /** @type {Change[]} */
+    const changes = [];
     params.forEach((param, i) => {
       at = starts[i];
-      if (param.written) read(param.type, args[i]);
+      if (param.written)
+        changes.push({ name: `${method}: ${param.name}`, old: args[i], now: read(param.type) });
     });
-    at = 1;
-    const values = results.map((type) => read(type));
+    if (changes.length > 0) update(changes);
     return values.length > 1 ? values : values[0];
   }
 
   const methods = signatures.map((s) => [s.method, (/** @type {unknown[]} */ ...args) => call(s, args)]);
   return { ...Object.fromEntries(methods), ...kernel.status };
+}
+
+/**
+ * In Go two slices of one array see each other's changes, and the kernel's
+ * copies of them would not.
+ * @type {(params: Field[], args: any[], i: number) => string}
+ */
+function overlap(params, args, i) {
+  if (!params[i].written || args[i].length === 0) return "";
+  const other = params.find((param, j) => j !== i && param.type.kind === "slice" && args[j] === args[i]);
+  return other ? ` may change, so it cannot also be ${other.name}; pass a copy` : "";
+}
+
+/**
+ * Puts what the kernel changed into the caller's own objects and arrays: all of
+ * it, or if any would be lost, none.
+ * @param {Change[]} changes
+ */
+function update(changes) {
+  /** @type {Map<unknown, number>} */
+  const uses = new Map();
+  /** @type {{ name: string, object: any, key: string | number, value: unknown }[]} */
+  const edits = [];
+
+  /** @type {(name: string, old: any, now: any) => void} */
+  function compare(name, old, now) {
+    uses.set(old, (uses.get(old) ?? 0) + 1);
+    const stored = ArrayBuffer.isView(old) ? /** @type {any} */ (old).constructor.from(now) : now;
+    for (const key of Array.isArray(now) ? now.keys() : Object.keys(now)) {
+      const value = now[key];
+      if (typeof value === "object") compare(name, old[key], value);
+      else if (stored[key] !== value)
+        throw new TypeError(`${name} has a typed array that cannot hold ${value}`);
+      else if (old[key] !== value) edits.push({ name, object: old, key, value });
+    }
+  }
+
+  for (const { name, old, now } of changes) compare(name, old, now);
+  for (const { name, object } of edits) {
+    if (uses.get(object) !== 1) {
+      throw new TypeError(`${name} changes an object that is in two places; give each place its own`);
+    }
+    if (!ArrayBuffer.isView(object) && Object.isFrozen(object)) {
+      throw new TypeError(`${name} changes an object that is frozen`);
+    }
+  }
+  for (const { object, key, value } of edits) object[key] = value;
 }

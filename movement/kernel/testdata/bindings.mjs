@@ -27,6 +27,23 @@ function useKernel(game) {
     /units\[0\]\.seen\[1\] must be a boolean/,
   );
   assert.throws(() => game.heal([{ ...unit, seen: [] }], 1), /seen must have 2 elements/);
+  useSharedValues(game);
+}
+
+function useSharedValues(game) {
+  const seen = Object.freeze([true, false]);
+  const [a, b] = [1, 2].map((hp) => ({ hp, seen, score: 0n }));
+  game.heal([a, b], 1);
+  assert.deepEqual([a.hp, b.hp], [2, 3], "what does not change may be shared or frozen");
+  assert.throws(() => game.heal([a, b, b], 1), /heal: units changes an object that is in two places/);
+  assert.throws(() => game.heal([a, Object.freeze(b)], 1), /heal: units changes an object that is frozen/);
+  assert.deepEqual([a.hp, b.hp], [2, 3], "a refused call updates nothing");
+
+  const bytes = Uint8Array.of(1, 200);
+  game.add(bytes, [1, 55]);
+  assert.throws(() => game.add(bytes, [1, 1]), /add: to has a typed array that cannot hold 256/);
+  assert.throws(() => game.add(bytes, bytes), /add: to may change, so it cannot also be from/);
+  assert.deepEqual([...bytes], [2, 255]);
 }
 
 function useEngine(MoveEngine) {
