@@ -62,6 +62,7 @@ func (c *Config) checkTwin(at key, t Twin) Twin {
 			c.File.Problem(at.With(name), "write it like "+name+" = "+example, "%s is missing or empty", at.With(name))
 		}
 	}
+	require(len(t.Build) == 0 || t.Build[0] != "", "build", `["make", "both"]`)
 	require(t.Wasm != "", "wasm", `"out/physics.wasm"`)
 	require(len(t.Native) > 0 && t.Native[0] != "", "native", `["out/physics"]`)
 	require(len(t.Cases) > 0, "cases", `["cases/*.txt"]`)

@@ -1,9 +1,10 @@
 package pipeline
 
 import (
-	"bytes"
 	"context"
+	"errors"
 	"fmt"
+	"os/exec"
 	"strings"
 	"time"
 
@@ -33,7 +34,7 @@ func (p *Project) twin(name string) *step.Of[none] {
 
 		job.Summary("wasm and native agree on %s", count(len(files), "case"))
 		for i, failures := 0, 0; i < len(files) && failures < mostFailures && ctx.Err() == nil; i++ {
-			input, err := fsx.ReadFile(p.Path(files[i]), twin.MaxSize)
+			input, err := job.ReadFile(p.Path(files[i]), twin.MaxSize)
 			if err == nil {
 				err = pair.Compare(ctx, files[i], input)
 			}
@@ -67,8 +68,9 @@ func (p *Project) buildTwins(ctx context.Context, command []string) error {
 	}
 	cmd := build.Command(ctx)
 	cmd.Dir = p.Root
-	if out, err := cmd.CombinedOutput(); err != nil {
-		lines := strings.Split(string(bytes.TrimSpace(out)), "\n")
+	// A build that succeeds may leave a daemon holding its output, as Gradle and sccache do.
+	if out, err := cmd.CombinedOutput(); err != nil && !errors.Is(err, exec.ErrWaitDelay) {
+		lines := strings.FieldsFunc(string(out), func(r rune) bool { return r == '\n' })
 		return diag.Diagnostic{Name: "twin", Message: fmt.Sprintf("the build ended with %v", err), Notes: lines[max(0, len(lines)-40):]}
 	}
 	return nil

@@ -156,8 +156,11 @@ func (c *capped) Write(b []byte) (int, error) {
 	return len(b), nil
 }
 
-// firstDifference counts from 0.
+// firstDifference counts from 0. Equal outputs are quoted from their start.
 func firstDifference(a, b []byte) (line, column int) {
+	if bytes.Equal(a, b) {
+		return 0, 0
+	}
 	same := 0
 	for same < min(len(a), len(b)) && a[same] == b[same] {
 		same++

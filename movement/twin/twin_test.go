@@ -48,7 +48,7 @@ func TestCompare(t *testing.T) {
 		{broken, "1\n2002225\n4\n", "a.txt: the twins print different answers, first on line 2\n  wasm:   \"2002225\\n4\\n\"\n  native: \"1415\\n2\\n\""},
 		{broken, "4\r\n", "CRLF"},
 		{good, "", "both twins printed nothing"},
-		{good, "4\nx", "both twins ended with exit status 3"},
+		{good, "4\nx", "both twins ended with exit status 3\n  wasm:   \"2\\n\""},
 		{good, "4\nt", "the wasm twin trapped: "},
 		{good, "f", "both twins printed more than 64 MiB"},
 		{hasty, "4\nh", "both twins did not finish within 500ms"},
