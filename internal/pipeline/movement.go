@@ -44,14 +44,8 @@ func MovementVerify(ctx context.Context, o Options) int {
 // needs a project.
 func MovementStep(via string) Target {
 	return func(ctx context.Context, o Options) int {
-		// A read of standard input cannot be interrupted, but one of a pipe can.
-		in, feed := io.Pipe()
-		go func() {
-			_, err := io.Copy(feed, o.Stdin)
-			feed.CloseWithError(err)
-		}()
-		defer context.AfterFunc(ctx, func() { feed.CloseWithError(errors.New("interrupted")) })()
-
+		in := interruptible(ctx, o.Stdin)
+		defer in.Close()
 		return finish(o, verify.Serve(ctx, in, o.Stdout, verify.Via(via), func(name string) (*kernel.Kernel, error) {
 			p, err := load(o)
 			if err != nil {
@@ -63,6 +57,19 @@ func MovementStep(via string) Target {
 			return p.compileKernel(ctx, name, os.ReadFile, func(...string) {})
 		}))
 	}
+}
+
+// interruptible passes in through a pipe, whose reads end with ctx as those of
+// standard input cannot.
+func interruptible(ctx context.Context, in io.Reader) io.ReadCloser {
+	out, feed := io.Pipe()
+	stop := context.AfterFunc(ctx, func() { feed.CloseWithError(errors.New("interrupted")) })
+	go func() {
+		defer stop()
+		_, err := io.Copy(feed, in)
+		feed.CloseWithError(err)
+	}()
+	return out
 }
 
 // movement returns the steps that kernels and twins add to watch:all.

@@ -103,6 +103,18 @@ func (p *packer) read(names []string) (release.Tree, error) {
 	return tree, err
 }
 
+// restsOn makes the release dirty unless git tracks all of the user's sources
+// that went into it.
+func (p *packer) restsOn(ctx context.Context, sources []string) error {
+	var names []string
+	for _, source := range sources {
+		names = append(names, fsx.Rel(p.Root, p.Path(source)))
+	}
+	committed, err := p.checkout.Tracks(ctx, names)
+	p.Source.Dirty = p.Source.Dirty || !committed
+	return err
+}
+
 // generated returns the files that the checks put in the folders. A stray file
 // beside them was not checked, and stays out.
 func (p *packer) generated(dirs ...string) (names []string) {

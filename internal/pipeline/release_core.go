@@ -32,12 +32,9 @@ func (p *packer) addCore(ctx context.Context) error {
 			own = append(own, name)
 		}
 	}
-	committed, gitErr := p.checkout.Tracks(ctx, own)
-	p.Source.Dirty = p.Source.Dirty || !committed
-
 	packages, packagesErr := release.Packages(p.Root, allowed)
 	engine, engineErr := quickjs.Load(p.Root)
-	if err := errors.Join(gitErr, packagesErr, engineErr); err != nil {
+	if err := errors.Join(p.restsOn(ctx, own), packagesErr, engineErr); err != nil {
 		return err
 	}
 	p.Components = slices.Concat(p.Components, []release.Component{release.QuickJS(engine)}, packages)

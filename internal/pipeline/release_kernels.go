@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/caliber/caliber/internal/fsx"
 	"github.com/caliber/caliber/internal/release"
 	"github.com/caliber/caliber/internal/tool"
 	"github.com/caliber/caliber/movement/kernel"
@@ -23,23 +22,12 @@ func (p *packer) addKernels(ctx context.Context) error {
 			return err
 		}
 	}
-	for _, twin := range p.Twins {
-		cases, err := p.twinCases(twin.Cases)
-		if err != nil {
-			return err
-		}
-		for _, name := range cases {
-			if p.Inputs[name], err = fsx.DigestFile(p.Path(name)); err != nil {
-				return err
-			}
-		}
-	}
 	return nil
 }
 
 func (p *packer) addKernel(ctx context.Context, name string) error {
 	settings := p.Kernels[name]
-	k, err := p.compileKernel(ctx, name, os.ReadFile, func(...string) {}) // for the names of its files
+	k, err := p.compileKernel(ctx, name, os.ReadFile, func(...string) {}) // for the names of its files and sources
 	if err != nil {
 		return err
 	}
@@ -59,7 +47,7 @@ func (p *packer) addKernel(ctx context.Context, name string) error {
 
 	list, listErr := kernel.GoCommand(ctx, p.Root)
 	env, envErr := kernel.GoCommand(ctx, p.Root, "env", "GOVERSION")
-	if err := errors.Join(listErr, envErr); err != nil {
+	if err := errors.Join(listErr, envErr, p.restsOn(ctx, k.Sources)); err != nil {
 		return err
 	}
 	modules, listErr := release.GoModules(list, settings.Package)

@@ -3,7 +3,6 @@ package pipeline
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -110,10 +109,6 @@ func ReleaseTrace(dir, file string) Target {
 
 func readCrash(ctx context.Context, in io.Reader, file string) ([]byte, error) {
 	const limit = 16 << 20
-	// A read of standard input cannot be interrupted, but one of a pipe can.
-	out, feed := io.Pipe()
-	defer out.Close()
-	defer context.AfterFunc(ctx, func() { feed.CloseWithError(errors.New("interrupted")) })()
 	if file != "" && file != "-" {
 		opened, err := os.Open(file)
 		if err != nil {
@@ -122,10 +117,8 @@ func readCrash(ctx context.Context, in io.Reader, file string) ([]byte, error) {
 		defer opened.Close()
 		in = opened
 	}
-	go func() {
-		_, err := io.Copy(feed, io.LimitReader(in, limit+1))
-		feed.CloseWithError(err)
-	}()
+	out := interruptible(ctx, io.LimitReader(in, limit+1))
+	defer out.Close()
 	text, err := io.ReadAll(out)
 	if len(text) > limit {
 		err = fmt.Errorf("the report is over the limit of %s; give only the part with the stack trace", fsx.Size(limit))

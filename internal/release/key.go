@@ -37,7 +37,7 @@ func KeyID(id uint64) string { return fmt.Sprintf("%X", id) }
 
 // PublicKey reads the public key.
 func (k Keys) PublicKey() (key PublicKey, err error) {
-	const fix = "set it to the public key's path or text; release:keygen makes a pair"
+	const fix = "set it to the public key's text or path (from the folder of -C, if given); release:keygen makes a pair"
 	text, err := readKey(PublicKeyVar, k.Public, fix)
 	if err == nil && key.UnmarshalText([]byte(text)) != nil {
 		err = fatal(fix, "%s is neither a minisign public key nor the path of one", PublicKeyVar)
@@ -48,7 +48,7 @@ func (k Keys) PublicKey() (key PublicKey, err error) {
 // SecretKey reads the secret key, and holds it to the public key if there is
 // one. It never asks for a password.
 func (k Keys) SecretKey() (*SecretKey, error) {
-	const fix = "set it to the secret key's path or text; release:keygen makes a pair"
+	const fix = "set it to the secret key's text or path (from the folder of -C, if given); release:keygen makes a pair"
 	text, err := readKey(SecretKeyVar, k.Secret, fix)
 	if err != nil {
 		return nil, err

@@ -6,6 +6,7 @@ import (
 	"context"
 	"fmt"
 	"io/fs"
+	"path/filepath"
 	"slices"
 
 	"github.com/caliber/caliber/internal/diag"
@@ -20,6 +21,7 @@ type Kernel struct {
 	Name    string
 	Package *Package // nil for the built-in engine
 	Root    string   // the folder from which the go command finds Package
+	Sources []string // the Go files that no module version pins
 	Program *ir.Program
 	Wasm    []byte
 	JS      js.Bundle
@@ -49,14 +51,20 @@ func Build(ctx context.Context, name, root, pattern string, read func(string) ([
 	if err != nil {
 		return nil, err
 	}
+	var sources []string
 	for _, pkg := range packages {
 		track(pkg.inputs()...)
+		for _, file := range pkg.GoFiles {
+			if pkg.local() {
+				sources = append(sources, filepath.Join(pkg.Dir, file))
+			}
+		}
 	}
 	program, err := compile(root, packages, read)
 	if err != nil {
 		return nil, err
 	}
-	k := &Kernel{Name: name, Package: packages[len(packages)-1], Root: root, Program: program}
+	k := &Kernel{Name: name, Package: packages[len(packages)-1], Root: root, Sources: sources, Program: program}
 	if len(program.Exports) == 0 {
 		return nil, diag.Diagnostic{Name: check, Message: pattern + " exports no function", Fix: "start the name of each function for JavaScript with a capital letter"}
 	}

@@ -25,8 +25,9 @@ type Package struct {
 	EmbedFiles            []string
 	ImportMap             map[string]string
 	Module                *struct {
-		Main  bool
-		GoMod string
+		Main    bool
+		GoMod   string
+		Replace *struct{ Version string }
 	}
 	Error *struct{ Pos, Err string }
 }
@@ -90,6 +91,12 @@ func list(ctx context.Context, root, pattern string) ([]*Package, error) {
 		return nil, problem("%s is a command, or is in no module", pattern)
 	}
 	return packages, nil
+}
+
+// local reports whether the package is in a folder of the user's, and so is
+// pinned by no module version.
+func (p *Package) local() bool {
+	return p.Module != nil && (p.Module.Main || p.Module.Replace != nil && p.Module.Replace.Version == "")
 }
 
 // inputs returns all that can change the package's native twin, or which files
