@@ -201,6 +201,9 @@ func (c *compiler) table(at ast.Node, object *types.Var) *variable {
 	} else {
 		at, c.tables[object] = position(object.Pos()), nil
 	}
+	if change := c.changes[object]; change != nil {
+		c.refuse(change, "pass it to the kernel as a parameter", "this may change %s, which the kernel compiles in as a constant", object.Name())
+	}
 	t := c.typeOf(at, object.Type())
 	if declared && init == nil {
 		c.refuse(at, "pass state in as a parameter, and return it", "%s must be a table of constants", object.Name())

@@ -61,6 +61,7 @@ type compiler struct {
 	tables    map[types.Object]*variable
 	types     map[types.Type]*ir.Type
 	uses      map[types.Object]int
+	changes   map[types.Object]ast.Node // where an import may change a variable
 
 	// foreign reports whether an object whose source is not at hand may be
 	// taken on trust. Only the analyzer, which emits nothing, has any.
@@ -82,6 +83,7 @@ func compile(info *types.Info, root Package, imports []Package, foreign func(typ
 		tables:    map[types.Object]*variable{},
 		types:     map[types.Type]*ir.Type{},
 		uses:      map[types.Object]int{},
+		changes:   map[types.Object]ast.Node{},
 		foreign:   foreign,
 	}
 	for _, object := range info.Uses {
@@ -89,6 +91,7 @@ func compile(info *types.Info, root Package, imports []Package, foreign func(typ
 	}
 	for _, pkg := range imports {
 		c.index(pkg)
+		c.noteChanges(pkg)
 	}
 	for _, name := range c.index(root) {
 		c.attempt(func() { c.declaration(name) })
