@@ -56,7 +56,8 @@ func TestSource(t *testing.T) {
 
 func TestOwnLeavesOutBuildsAndKeystores(t *testing.T) {
 	files := map[string]string{"marker": "", ".gitignore": "*.log"}
-	for _, name := range []string{"View.kt", "새 파일.kt", "src/build/Kept.kt", "debug.keystore", "gone.kt", "run.log", "build/app.apk", "src/.cxx/o", "upload.jks", ".DS_Store", "local.properties"} {
+	for _, name := range []string{"View.kt", "새 파일.kt", "src/build/Kept.kt", "debug.keystore", "gone.kt", "run.log", "build/app.apk", "src/.cxx/o", "upload.jks", ".DS_Store", "local.properties",
+		"keystore.properties", "Upload.PEM", "DerivedData/o"} {
 		files["app/"+name] = ""
 	}
 	top := write(t, files)

@@ -15,9 +15,11 @@ import (
 
 const maxFileSize = 256 << 20
 
-// litter is what builds, editors and store signing leave in a target's folder.
-const litter = "{build,**/{.cxx,.gradle,.kotlin,.idea,.git,.build,node_modules,DerivedData,xcuserdata,local.properties," +
-	".DS_Store,._*,.env,.env.*,*.jks,*.keystore,*.p12,*.p8," + fsx.TempPrefix + "*}}"
+// litter is what builds, editors and store signing leave in a target's folder,
+// in lower case.
+const litter = "{build,**/{.cxx,.gradle,.kotlin,.idea,.git,.build,node_modules,deriveddata,xcuserdata,.ds_store,._*," +
+	".env,.env.*,{local,key,keystore,signing,secrets}.properties,credentials.json," +
+	"*.{jks,keystore,p12,pfx,p8,pem,key,mobileprovision}," + fsx.TempPrefix + "*}}"
 
 // Own returns the paths of the files that belong to a folder in which users
 // also work and build. These are the files that git tracks, and the new ones
@@ -39,7 +41,7 @@ func (c Checkout) Own(ctx context.Context, dir string) ([]string, error) {
 		switch {
 		case err != nil || name == dir:
 			return err
-		case fsx.Match(litter, strings.TrimPrefix(name, dir+"/")):
+		case fsx.Match(litter, strings.ToLower(strings.TrimPrefix(name, dir+"/"))):
 			if entry.IsDir() {
 				return fs.SkipDir
 			}
