@@ -72,7 +72,7 @@ func (b *Bundle) UnmarshalBinary(data []byte) error {
 // Build bundles the core. It writes nothing.
 func Build(options Options, tracker Tracker) (*Bundle, error) {
 	b := &build{Options: options, tracker: tracker, loaded: map[string]string{}, manifests: map[string]*manifest{}}
-	result := api.Build(b.esbuildOptions(b.loader()))
+	result := api.Build(b.esbuildOptions(b.loader(), b.externals()))
 	problems := b.diagnose(result)
 	if len(result.Errors) > 0 {
 		// A package often breaks the build before the guard can see it: React
@@ -149,6 +149,27 @@ func (b *build) entryProblem(message, fix string) error {
 
 func (b *build) matches(globs []string, path string) bool {
 	return slices.ContainsFunc(globs, func(glob string) bool { return fsx.Match(glob, path) })
+}
+
+// allows does not let a wildcard that admits a package admit the packages that
+// are installed inside it, unless the glob names those too.
+func (b *build) allows(file string) bool {
+	outer, inner, nested := cutLast(file, "/node_modules/")
+	return slices.ContainsFunc(b.Allow, func(glob string) bool {
+		if !fsx.Match(glob, file) {
+			return false
+		}
+		_, named, names := cutLast("/"+glob, "/node_modules/")
+		return !nested || names && fsx.Match(named, inner) || !fsx.Match(glob, outer+strings.TrimPrefix(inner, packageName(inner)))
+	})
+}
+
+// denies errs towards yes: it ignores case, and a folder covers what is in it.
+func (b *build) denies(file string) bool {
+	return slices.ContainsFunc(b.Deny, func(glob string) bool {
+		glob, file := strings.ToLower(glob), strings.ToLower(file)
+		return fsx.Match(glob, file) || !strings.HasSuffix(glob, "*") && fsx.Match(glob+"/**", file)
+	})
 }
 
 // inNodeModules judges whole segments, so not_node_modules_x is no match.

@@ -78,10 +78,10 @@ func (b *build) judge(e edge, trees map[string]string) (d diag.Diagnostic, refus
 		if d.Fix = keepOut; e.isRequire && inNodeModules(e.from) {
 			d.Fix = allowRequireFix(e.from)
 		}
-	case b.matches(b.Deny, e.to):
+	case b.denies(e.to):
 		d.Message = fmt.Sprintf("%s is denied by core.deny", e.to)
 		d.Fix = keepOut
-	case trees[tree] != "" && !b.matches(b.Allow, e.to):
+	case trees[tree] != "" && !b.allows(e.to):
 		glob := globEscaper.Replace(tree)
 		if before, name, found := cutLast(glob, "/node_modules/"); found && inNodeModules(before) {
 			glob = "**/node_modules/" + name // pnpm's own path holds the version

@@ -21,6 +21,24 @@ func (b *build) loader() api.Plugin {
 	}}
 }
 
+// externals leaves in place a require that does not resolve, in the files that
+// may have one.
+func (b *build) externals() api.Plugin {
+	return api.Plugin{Name: "externals", Setup: func(plugin api.PluginBuild) {
+		if len(b.AllowRequire) == 0 {
+			return
+		}
+		plugin.OnResolve(api.OnResolveOptions{Filter: "."}, func(args api.OnResolveArgs) (api.OnResolveResult, error) {
+			// The call below comes back here, with no importer.
+			if args.Importer == "" || args.Kind != api.ResolveJSRequireCall || !b.matches(b.AllowRequire, fsx.Rel(b.Root, args.Importer)) {
+				return api.OnResolveResult{}, nil
+			}
+			resolved := plugin.Resolve(args.Path, api.ResolveOptions{ResolveDir: args.ResolveDir, Kind: args.Kind})
+			return api.OnResolveResult{External: len(resolved.Errors) > 0}, nil
+		})
+	}}
+}
+
 func (b *build) load(args api.OnLoadArgs) (api.OnLoadResult, error) {
 	path := fsx.Rel(b.Root, args.Path)
 	record := func(text []byte) {
@@ -29,7 +47,7 @@ func (b *build) load(args api.OnLoadArgs) (api.OnLoadResult, error) {
 		defer b.mu.Unlock()
 		b.loaded[path] = digest
 	}
-	if inNodeModules(path) && !b.matches(b.Allow, path) {
+	if inNodeModules(path) && !b.allows(path) {
 		// The guard will refuse it, so there is no need to crawl the package.
 		record(nil)
 		return api.OnLoadResult{Contents: new(""), Loader: api.LoaderEmpty}, nil

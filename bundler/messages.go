@@ -1,6 +1,7 @@
 package bundler
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/evanw/esbuild/pkg/api"
@@ -67,7 +68,7 @@ func convert(message api.Message) diag.Diagnostic {
 			note.Text = position(note.Location).String() + ": " + note.Text
 		}
 		// esbuild's advice on its own options is of no use to our users.
-		if note.Text != "" && !strings.Contains(note.Text, "as external") && !strings.Contains(note.Text, "output format") {
+		if note.Text != "" && !slices.ContainsFunc([]string{"as external", "output format", "api.Platform"}, func(advice string) bool { return strings.Contains(note.Text, advice) }) {
 			d.Notes = append(d.Notes, note.Text)
 		}
 	}

@@ -15,7 +15,7 @@ import (
 type manifest struct {
 	Name                                                                  string
 	Dependencies, DevDependencies, PeerDependencies, OptionalDependencies map[string]any
-	Exports, Tsconfig                                                     any
+	Main, Module, Exports, Tsconfig                                       any
 }
 
 const maxConfigSize = 8 << 20

@@ -92,5 +92,10 @@ func (r *resolution) candidate(path string) {
 	r.name(path)
 	if info, err := os.Stat(path); err == nil && info.IsDir() {
 		r.name(filepath.Join(path, "index"))
+		m := r.manifestIn(path)
+		for _, main := range stringsIn([]any{m.Module, m.Main}) {
+			r.name(filepath.Join(path, main))
+			r.name(filepath.Join(path, main, "index"))
+		}
 	}
 }

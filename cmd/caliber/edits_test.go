@@ -38,7 +38,7 @@ func forms() map[string][]string {
 		"base.json":                      {paths(`"./first/*", "./one/*"`), paths(`"./two/*"`)},
 		"src/tsconfig.json":              {"", paths(`"../two/*"`)},
 		"node_modules/cfg/tsconfig.json": {`{}`, `{"compilerOptions": {"useDefineForClassFields": false}}`},
-		"node_modules/pkg/package.json":  {`{"main": "lib"}`, `{"main": "other.js"}`},
+		"node_modules/pkg/package.json":  {`{"module": "dist/m.js", "main": "lib"}`, `{"main": "other.js"}`},
 		"src/link":                       {"->../one", "->../two"},
 		"scenarios/s.toml":               {"duration = '1s'", "duration = '2s'", ""},
 		"scenarios/t.toml":               {"", "duration = '1s'"},
@@ -55,7 +55,7 @@ func forms() map[string][]string {
 	}
 	// Each of these would win, or clash, if it were there.
 	for _, name := range []string{
-		"src/a.tsx", "src/a.native.ts", "src/b.tsx", "src/b/index.ts", "first/c/index.ts", "one/c.tsx", "pkg.ts", "src/node_modules/pkg/index.js", "node_modules/pkg/lib.js",
+		"src/a.tsx", "src/a.native.ts", "src/b.tsx", "src/b/index.ts", "first/c/index.ts", "one/c.tsx", "pkg.ts", "src/node_modules/pkg/index.js", "node_modules/pkg/lib.js", "node_modules/pkg/dist/m.js",
 	} {
 		files[name] = []string{"", module(name, 1)}
 	}

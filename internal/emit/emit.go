@@ -46,10 +46,10 @@ type Writer struct {
 	Frozen bool
 }
 
-// Outcome lists absolute paths.
+// Outcome is what a Sync did.
 type Outcome struct {
-	Changed []string // written or removed
-	Owned   []string // all generated files and ledgers, for a step to track
+	Written, Removed []string
+	Owned            []string // the absolute paths of all generated files and ledgers, for a step to track
 }
 
 // A change writes data to a path in the project, or removes the file.
@@ -87,7 +87,11 @@ func (w Writer) Sync(ctx context.Context, folders ...Folder) (Outcome, error) {
 		}
 	}
 	for _, c := range p.files {
-		outcome.Changed = append(outcome.Changed, fsx.Abs(w.Root, c.path))
+		if c.remove {
+			outcome.Removed = append(outcome.Removed, c.path)
+		} else {
+			outcome.Written = append(outcome.Written, c.path)
+		}
 	}
 	return outcome, nil
 }
@@ -123,6 +127,9 @@ func (p *plan) add(root string, folder Folder) error {
 	oldText, hasLedger, err := read(root, ledgerName)
 	if err != nil {
 		return err
+	}
+	if len(folder.Files) == 0 && !bytes.Contains(oldText, heading(folder.Dir)) {
+		return nil // this is a copy that the user made, or nothing was ever emitted here
 	}
 	old, next := parseLedger(oldText), ledger{}
 	before := len(p.files)
@@ -172,13 +179,13 @@ func (p *plan) add(root string, folder Folder) error {
 
 	p.owned = append(p.owned, fsx.Abs(root, ledgerName))
 	if len(p.files) > before {
-		p.interim = append(p.interim, change{path: ledgerName, data: old.withGenerated(next).text()})
+		p.interim = append(p.interim, change{path: ledgerName, data: old.withGenerated(next).text(folder.Dir)})
 	}
 	switch {
 	case len(next) == 0 && hasLedger:
 		p.ledgers = append(p.ledgers, change{path: ledgerName, remove: true})
-	case len(next) > 0 && (len(p.files) > before || !bytes.Equal(oldText, next.text())):
-		p.ledgers = append(p.ledgers, change{path: ledgerName, data: next.text()})
+	case len(next) > 0 && (len(p.files) > before || !bytes.Equal(oldText, next.text(folder.Dir))):
+		p.ledgers = append(p.ledgers, change{path: ledgerName, data: next.text(folder.Dir)})
 	}
 	return nil
 }

@@ -69,6 +69,10 @@ func TestWhoseFiles(t *testing.T) {
 	sync(folder("a=3", "view=3"), ok, "a=3 notes=mine")
 	sync(folder("a=4", "view=3"), "out/a: this generated file is out of date", "a=3 notes=mine")
 	w.Check = false
+	testenv.OK(t, os.CopyFS(filepath.Join(w.Root, "copy"), os.DirFS(filepath.Join(w.Root, "out"))))
+	if outcome, err := w.Sync(t.Context(), Folder{Dir: "copy"}); err != nil || len(outcome.Removed) > 0 {
+		t.Errorf("the user's copy lost %v: %v", outcome.Removed, err)
+	}
 	sync(folder(), ok, "notes=mine")
 }
 

@@ -48,8 +48,12 @@ func (l ledger) withGenerated(next ledger) ledger {
 	return both
 }
 
-func (l ledger) text() []byte {
-	text := []byte("# What Caliber wrote here. Delete a starter's line, and the file, to get it anew.\n")
+func heading(dir string) []byte {
+	return fmt.Appendf(nil, "# What Caliber wrote in %q. Delete a starter's line, and the file, to get it anew.\n", dir)
+}
+
+func (l ledger) text(dir string) []byte {
+	text := heading(dir)
 	for _, name := range slices.Sorted(maps.Keys(l)) {
 		for _, digest := range l[name] {
 			text = fmt.Appendf(text, "%s  %s\n", digest, name)

@@ -34,7 +34,7 @@ func (w Writer) Permit(ctx context.Context, names []string) error {
 	for _, name := range names {
 		stale = append(stale, diag.Diagnostic{
 			Name: "stale-file", Position: diag.Position{File: name}, Message: message,
-			Fix: "run watch:all on your own machine, and commit what it changes",
+			Fix: "run watch:all, or watch:golden for a golden, on your own machine, and commit what it changes",
 		})
 	}
 	return diag.Join(stale)

@@ -20,7 +20,7 @@ import (
 )
 
 // Probe is a core that answers a press with the hour that it sees.
-const Probe = `var CaliberCore = { createCore: (host) => ({ press: () => host.haptic(new Date().getHours()) }) };`
+const Probe = `var CaliberCore = { createCore: (host) => ({ tick() {}, save() {}, press: () => host.haptic(new Date().getHours()) }) };`
 
 // Span is a stretch of time to check in one zone.
 type Span struct {

@@ -7,7 +7,11 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path"
+	"strconv"
 	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/caliber/caliber/bundler"
 	"github.com/caliber/caliber/internal/diag"
@@ -61,12 +65,28 @@ func (p *Project) bundle() *step.Of[*bundler.Bundle] {
 			return nil, err
 		}
 		job.Report(bundle.Warnings...)
+		p.warnOfIdleDenials(job)
 		job.Summary("%s from %s, import guard passed", fsx.Size(len(bundle.Code)), count(len(bundle.Sources), "file"))
 		return bundle, errors.Join(
 			job.WriteFile(p.Path(bundler.MapFile), bundle.Map),
 			job.WriteFile(p.Path(bundler.MetaFile), bundle.Meta),
 			job.WriteFile(p.Path(bundler.CodeFile), bundle.Code))
 	})
+}
+
+// warnOfIdleDenials names a deny glob whose folder is not there. That is no
+// error, since a fresh clone lacks the folders that git ignores.
+func (p *Project) warnOfIdleDenials(job *step.Job) {
+	for i, glob := range p.Core.Deny {
+		dir, _ := doublestar.SplitPattern(path.Clean(glob))
+		job.TrackNames(p.Path(path.Dir(dir)), []string{step.Stem(path.Base(dir))})
+		if _, err := os.Stat(p.Path(dir)); err != nil {
+			job.Report(diag.Diagnostic{
+				Severity: diag.Warning, Name: "config", Position: p.File.At(tomlfile.Key{"core", "deny", strconv.Itoa(i)}),
+				Message: "this denies nothing: there is no folder " + dir, Fix: "write the path from the folder of caliber.toml",
+			})
+		}
+	}
 }
 
 // explain gives an error thrown in the core its place in the user's source.

@@ -15,12 +15,15 @@ func everyScenario(scenario.Script) bool { return true }
 func (p *Project) goldens(chosen func(scenario.Script) bool) *step.Of[none] {
 	scripts, results := p.scenarios(), p.replayOnNode()
 	s := step.Step{Name: "golden", Group: step.Engine, Needs: needs(scripts.Step, results.Step), Always: true}
-	return define(p, s, func(_ context.Context, job *step.Job) (none, error) {
+	return define(p, s, func(ctx context.Context, job *step.Job) (none, error) {
 		job.Summary("recorded from Node")
 		for i, script := range scripts.Value() {
 			name, recording := golden.PathFor(script.File), results.Value()[i].Recording
 			if old, _ := fsx.ReadFile(p.Path(name), golden.MaxSize); !chosen(script) || golden.Matches(old, recording) {
 				continue
+			}
+			if err := p.writer.Permit(ctx, []string{name}); err != nil {
+				return none{}, err
 			}
 			text, err := golden.Encode(recording)
 			if err != nil {

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strconv"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/caliber/caliber/internal/config"
 	"github.com/caliber/caliber/internal/emit"
 	"github.com/caliber/caliber/internal/golden"
@@ -52,7 +54,8 @@ func (p *Project) selfTests(job *step.Job) (tests []host.Golden) {
 		data, _ := job.ReadFile(p.Path(name), golden.MaxSize)
 		recorded, _ := golden.Decode(name, data)
 		if hash, err := strconv.ParseUint(recorded.Hash, 16, 64); err == nil {
-			tests = append(tests, host.Golden{Name: script.File, Events: script.Events, Hash: hash})
+			// A Korean name may be decomposed on a Mac, and composed in git.
+			tests = append(tests, host.Golden{Name: norm.NFC.String(script.File), Events: script.Events, Hash: hash})
 		}
 	}
 	return tests

@@ -12,6 +12,7 @@ import (
 	"github.com/caliber/caliber/internal/localtime"
 	"github.com/caliber/caliber/internal/replay"
 	"github.com/caliber/caliber/internal/step"
+	"github.com/caliber/caliber/internal/tomlfile"
 	"github.com/caliber/caliber/internal/tool"
 )
 
@@ -55,7 +56,8 @@ func (p *Project) onQuickJS() (replay.Engine, error) {
 }
 
 func (p *Project) replayOnNode() *step.Of[[]replay.Result] {
-	s := step.Step{Name: "replay:node", Group: step.Engine, Needs: needs(p.bundle().Step, p.scenarios().Step), Key: p.node.key(p.Limits())}
+	drawn := len(p.Targets) > 0
+	s := step.Step{Name: "replay:node", Group: step.Engine, Needs: needs(p.bundle().Step, p.scenarios().Step), Key: p.node.key(p.Limits(), drawn, p.Screen)}
 	return define(p, s, func(ctx context.Context, job *step.Job) ([]replay.Result, error) {
 		engine, err := p.onNode()
 		if err != nil {
@@ -63,7 +65,10 @@ func (p *Project) replayOnNode() *step.Of[[]replay.Result] {
 		}
 		// Starting Node and warming it up cost as much as this many frames.
 		const framesPerProcess = 20_000
-		return p.record(ctx, job, engine, min(runtime.GOMAXPROCS(0), int(frames(p.scenarios().Value())/framesPerProcess)+1))
+		engine.SeeScenes = drawn
+		results, err := p.record(ctx, job, engine, min(runtime.GOMAXPROCS(0), int(frames(p.scenarios().Value())/framesPerProcess)+1))
+		p.warnOfScenes(job, results)
+		return results, err
 	})
 }
 
@@ -128,7 +133,7 @@ func (p *Project) shell(name string) player {
 func (p *Project) record(ctx context.Context, job *step.Job, engine replay.Engine, processes int) ([]replay.Result, error) {
 	scripts := p.scenarios().Value()
 	if len(scripts) == 0 {
-		return nil, p.noScenario()
+		return nil, p.noScenario(tomlfile.Key{"core", "scenarios"}, strings.Join(p.Core.Scenarios, ""))
 	}
 	for _, script := range scripts {
 		job.Track(localtime.ZoneFile(script.Zone))

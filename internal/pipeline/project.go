@@ -82,8 +82,11 @@ func (p *Project) work(name string) string { return filepath.Join(p.Root, workDi
 func (p *Project) emit(ctx context.Context, job *step.Job, folders ...emit.Folder) error {
 	outcome, err := p.writer.Sync(ctx, folders...)
 	job.Track(outcome.Owned...)
-	if len(outcome.Changed) > 0 {
-		job.Did("%s written", count(len(outcome.Changed), "file"))
+	if len(outcome.Written) > 0 {
+		job.Did("%s written", count(len(outcome.Written), "file"))
+	}
+	if len(outcome.Removed) > 0 {
+		job.Did("%s removed, such as %s", count(len(outcome.Removed), "stale file"), outcome.Removed[0])
 	}
 	return err
 }

@@ -1,9 +1,13 @@
 package pipeline
 
 import (
+	"cmp"
 	"context"
 	"slices"
+	"strconv"
 	"strings"
+
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/caliber/caliber/internal/diag"
 	"github.com/caliber/caliber/internal/fsx"
@@ -13,12 +17,23 @@ import (
 	"github.com/caliber/caliber/internal/tomlfile"
 )
 
-func (p *Project) scenarioFiles() ([]string, error) {
-	names, err := fsx.Glob(p.Root, p.Core.Scenarios...)
-	return slices.DeleteFunc(names, func(name string) bool {
-		// macOS leaves a ._ file beside each file on some volumes.
-		return strings.HasSuffix(name, golden.Suffix) || strings.Contains("/"+name, "/._")
-	}), err
+func (p *Project) scenarioFiles() (all []string, _ error) {
+	for i, glob := range p.Core.Scenarios {
+		names, err := fsx.Glob(p.Root, glob)
+		names = slices.DeleteFunc(names, func(name string) bool {
+			// macOS leaves a ._ file beside each file on some volumes.
+			return strings.HasSuffix(name, golden.Suffix) || strings.Contains("/"+name, "/._")
+		})
+		if err != nil {
+			return nil, err
+		} else if len(names) == 0 && len(p.Core.Scenarios) > 1 {
+			// The other globs would hide that these scenarios are never played.
+			return nil, p.noScenario(tomlfile.Key{"core", "scenarios", strconv.Itoa(i)}, glob)
+		}
+		all = append(all, names...)
+	}
+	slices.SortFunc(all, func(a, b string) int { return strings.Compare(norm.NFC.String(a), norm.NFC.String(b)) })
+	return slices.Compact(all), nil
 }
 
 func (p *Project) scenarios() *step.Of[[]scenario.Script] {
@@ -55,10 +70,9 @@ func frames(scripts []scenario.Script) (total int64) {
 	return total
 }
 
-func (p *Project) noScenario() error {
+func (p *Project) noScenario(at tomlfile.Key, glob string) error {
 	return diag.Diagnostic{
-		Name: "no-scenario", Position: p.File.At(tomlfile.Key{"core", "scenarios"}),
-		Message: "no scenario matches " + strings.Join(p.Core.Scenarios, " or ") + ", so nothing would be proven",
-		Fix:     `write scenarios/first.toml with duration = "10s", and run watch:golden`,
+		Name: "no-scenario", Position: p.File.At(at), Message: "no scenario matches " + cmp.Or(glob, "an empty list"),
+		Fix: `correct the glob, or write a scenario such as duration = "10s" there and run watch:golden`,
 	}
 }

@@ -11,7 +11,7 @@ import (
 
 // dateCore reads the time of a press as a wall clock, and turns it into an
 // instant in every way that the standard has.
-const dateCore = `var CaliberCore = { createCore: (host) => ({ press() {
+const dateCore = `var CaliberCore = { createCore: (host) => ({ tick() {}, save() {}, press() {
 	const wall = new Date(), iso = wall.toISOString().slice(0, -1);
 	const [y, m, d, h, min] = ["FullYear", "Month", "Date", "Hours", "Minutes"].map((unit) => wall["getUTC" + unit]());
 	const text = wall.toUTCString().slice(0, -4);
@@ -22,7 +22,7 @@ const dateCore = `var CaliberCore = { createCore: (host) => ({ press() {
 		new Date(y, m, d, 12, min).setSeconds(3600 * (h - 12)), new Date(y, m, d, 12, min).setMilliseconds(36e5 * (h - 12)),
 		new Date(y, m, d - 3, h, min).setDate(d), new Date(y, 0, 15, h, min).setMonth(m, d), new Date(2000, 0, 15, h, min).setFullYear(y, m, d),
 		new Date(y - 4, m, d, h, min).setYear(y), new Date(NaN).setFullYear(y, m, d),
-		new Date(NaN).setHours(1), +new Date(y, NaN), Date.parse("soon"), +new Date(99, 0), +new Date(undefined), +new Date(wall),
+		new Date(NaN).setHours(1), +new Date(y, NaN), Date.parse("soon"), +new Date(99, 0), +new Date(undefined), +new Date(wall), +new Date(Object(iso)),
 		Date.length, Date.name, Date.prototype.setHours.length, wall instanceof Date,
 	].join(" "));
 } }) }`

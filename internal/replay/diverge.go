@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/caliber/caliber/internal/scenario"
 )
@@ -33,7 +34,10 @@ func Diverge(ctx context.Context, expected, actual Engine, script scenario.Scrip
 	if seen == nil {
 		return nil, err
 	}
-	// A core need not be able to save at every frame, so errors prove nothing.
+	// A core need not be able to save at every frame, or to do so quickly, so
+	// errors prove nothing.
+	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
+	defer cancel()
 	if hidden, _ := lockstep(ctx, expected, actual, "audit 0\n"+script.Events, seen.Frame-1); hidden != nil {
 		return hidden, nil
 	}

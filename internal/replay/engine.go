@@ -26,6 +26,8 @@ import (
 type Engine struct {
 	Name   string
 	Limits host.Limits
+	// SeeScenes makes Record sum up the scenes.
+	SeeScenes bool
 	// Command starts a process that reads events from standard input.
 	Command func(context.Context) *exec.Cmd
 	// once is set in place of Command for a shell that takes a single script.

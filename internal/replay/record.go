@@ -45,6 +45,7 @@ func (t *Trace) Checkpoint() Checkpoint {
 type Result struct {
 	Recording Recording
 	Stats     Stats
+	Scenes    Scenes // if the engine is set to see them
 }
 
 // Failure is a replay that the core brought to an early end.
@@ -69,7 +70,11 @@ const UnknownColour = "the core painted a colour that the palette lacks"
 func (s *Session) Record(script scenario.Script) (Result, error) {
 	t := s.Play(script.Events)
 	r := Recording{Frames: script.Frames, Haptics: map[string]int64{}}
+	var scenes Scenes
 	for t.Next() {
+		if s.engine.SeeScenes {
+			scenes.see(t)
+		}
 		if t.badPixel >= 0 {
 			s.Close()
 			x, row := t.badPixel%t.width, t.badPixel/t.width
@@ -99,7 +104,7 @@ func (s *Session) Record(script scenario.Script) (Result, error) {
 		return Result{}, fmt.Errorf("%s played %d of the %d frames of %s", s.engine.Name, t.Frame-1, script.Frames, script.File)
 	}
 	r.Hash = fmt.Sprintf("%016x", t.Hash())
-	return Result{r, t.Stats}, nil
+	return Result{r, t.Stats, scenes}, nil
 }
 
 // RecordAll plays the scripts in up to the given number of processes, and calls

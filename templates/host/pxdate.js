@@ -21,6 +21,8 @@
     return local + (offsetAt(local + after) === after ? after : before);
   };
 
+  const isText = (/** @type {unknown} */ value) => typeof value === "string" || value instanceof String;
+
   const parseText = (/** @type {string} */ text) => {
     const time = parse(text);
     if (/^([+-]\d\d)?\d{4}(-\d\d){0,2}(T|$)/.test(text)) {
@@ -53,7 +55,7 @@
   globalThis.Date = prototype.constructor = new Proxy(BuiltIn, {
     construct(_, args, subclass) {
       if (args.length > 1) return construct(BuiltIn, [toUTC(apply(UTC, undefined, args))], subclass);
-      return construct(BuiltIn, typeof args[0] === "string" ? [parseText(args[0])] : args, subclass);
+      return construct(BuiltIn, isText(args[0]) ? [parseText(`${args[0]}`)] : args, subclass);
     },
   });
 })();

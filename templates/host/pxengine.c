@@ -25,6 +25,17 @@ static void heap_free(void *opaque, void *block) {
     free(block);
 }
 
+/* The engine collects cycles each time that its heap has grown by half, which
+ * near the limit would be too late. This brings each new threshold forward. */
+static void cap_gc_threshold(px_engine *engine) {
+    size_t threshold = JS_GetGCThreshold(engine->runtime);
+    if (threshold == engine->gc_threshold) return;
+    size_t soon = threshold / 3 * 2 + engine->heap_limit / 16;
+    size_t cap = soon > engine->heap_limit / 2 ? soon : engine->heap_limit / 2;
+    engine->gc_threshold = threshold < cap ? threshold : cap;
+    JS_SetGCThreshold(engine->runtime, engine->gc_threshold);
+}
+
 static void *heap_realloc(void *opaque, void *block, size_t size) {
     px_engine *engine = opaque;
     if (size == 0) {
@@ -40,6 +51,7 @@ static void *heap_realloc(void *opaque, void *block, size_t size) {
     }
     engine->heap_used = others + block_size(grown);
     if (engine->heap_used > engine->heap_peak) engine->heap_peak = engine->heap_used;
+    if (engine->js) cap_gc_threshold(engine);
     return grown;
 }
 
@@ -113,6 +125,19 @@ static bool run_jobs(px_engine *engine) {
     return status == 0;
 }
 
+/* The jobs that a failed call left must not fail the next one. They get the time
+ * of one more call, unless a limit ended the call. The engine cannot drop a job,
+ * so any that remain run with no stack, on which each ends at once. */
+static void finish_jobs(px_engine *engine, bool hit_limit) {
+    JSContext *js;
+    while (JS_IsJobPending(engine->runtime)) {
+        hit_limit = hit_limit || engine->out_of_heap || should_interrupt(engine->runtime, engine);
+        if (hit_limit) JS_SetMaxStackSize(engine->runtime, 1);
+        if (JS_ExecutePendingJob(engine->runtime, &js) < 0) JS_FreeValue(js, JS_GetException(js));
+    }
+    JS_SetMaxStackSize(engine->runtime, engine->stack_limit);
+}
+
 /* Errors */
 
 /* Turning a thrown value into text runs the core's own code, which may throw
@@ -179,8 +204,10 @@ int px_leave(px_engine *engine, bool ok) {
         prefix = "unhandled rejection: ";
         thrown = JS_DupValue(js, first->reason);
     }
+    bool hit_limit = engine->out_of_heap || engine->out_of_time;
     describe(engine, prefix, thrown);
     JS_FreeValue(js, thrown);
+    finish_jobs(engine, hit_limit);
     while (engine->rejections) forget_rejection(engine, &engine->rejections);
     return -1;
 }
@@ -188,6 +215,7 @@ int px_leave(px_engine *engine, bool ok) {
 bool px_engine_open(px_engine *engine, const px_core *core) {
     static const JSMallocFunctions heap = {heap_calloc, heap_malloc, heap_free, heap_realloc, heap_block_size};
     engine->heap_limit = core->heap_limit;
+    engine->stack_limit = core->stack_limit;
     engine->call_limit_ms = core->call_limit_ms;
     engine->runtime = JS_NewRuntime2(&heap, engine);
     engine->js = engine->runtime ? JS_NewContext(engine->runtime) : NULL;

@@ -13,7 +13,7 @@ typedef struct px_rejection px_rejection;
 typedef struct px_engine {
     JSRuntime *runtime;
     JSContext *js;
-    size_t heap_limit, heap_used, heap_peak;
+    size_t heap_limit, heap_used, heap_peak, gc_threshold, stack_limit;
     int32_t call_limit_ms;
     px_rejection *rejections; /* those that nothing has handled yet, newest first */
     char error[4096];

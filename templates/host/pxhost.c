@@ -78,12 +78,17 @@ static JSValue get_global(JSContext *js, const char *name) {
     return value;
 }
 
-static JSValue call(JSContext *js, JSValueConst object, const char *name, int argc, JSValueConst *argv) {
+static JSValue get_method(JSContext *js, JSValueConst object, const char *name) {
     if (JS_IsException(object)) return JS_EXCEPTION;
     JSValue method = JS_IsObject(object) ? JS_GetPropertyStr(js, object, name) : JS_UNDEFINED;
-    if (JS_IsException(method)) return method;
-    JSValue result = JS_IsFunction(js, method) ? JS_Call(js, method, object, argc, argv)
-                                               : JS_ThrowTypeError(js, "the core has no %s() function", name);
+    if (JS_IsException(method) || JS_IsFunction(js, method)) return method;
+    JS_FreeValue(js, method);
+    return JS_ThrowTypeError(js, "the core has no %s() function", name);
+}
+
+static JSValue call(JSContext *js, JSValueConst object, const char *name, int argc, JSValueConst *argv) {
+    JSValue method = get_method(js, object, name);
+    JSValue result = JS_IsException(method) ? JS_EXCEPTION : JS_Call(js, method, object, argc, argv);
     JS_FreeValue(js, method);
     return result;
 }
@@ -159,8 +164,12 @@ static bool create_core(px_host *host, const char *saved) {
     JS_FreeValue(js, argument);
     JS_FreeValue(js, exports);
     if (!ok || JS_IsException(host->core)) return false;
-    if (!JS_IsObject(host->core)) JS_ThrowTypeError(js, "createCore() must return an object");
-    return JS_IsObject(host->core);
+    if (!JS_IsObject(host->core) || JS_IsPromise(host->core)) {
+        return discard(js, JS_ThrowTypeError(js, "createCore() must return an object, and not a promise"));
+    }
+    /* A scenario may never press, but a wearer will. */
+    return discard(js, get_method(js, host->core, "tick")) && discard(js, get_method(js, host->core, "press")) &&
+           discard(js, get_method(js, host->core, "save"));
 }
 
 static bool start(px_host *host, const px_core *core) {

@@ -76,12 +76,15 @@ function createPlayer(shell, width, height) {
     line("log", texts.join(" ").slice(0, 1024));
   }
 
-  /** @param {any} object @param {string} name @param {unknown[]} args */
-  function call(object, name, ...args) {
+  /** @param {any} object @param {string} name */
+  function getMethod(object, name) {
     const method = object?.[name];
     if (typeof method !== "function") throw new TypeError(`the core has no ${name}() function`);
-    return Reflect.apply(method, object, args);
+    return method;
   }
+
+  /** @param {any} object @param {string} name @param {unknown[]} args */
+  const call = (object, name, ...args) => Reflect.apply(getMethod(object, name), object, args);
 
   let now = 0;
   let audit = false;
@@ -165,7 +168,10 @@ function createPlayer(shell, width, height) {
     const realm = shell.load({ log, debug: log, info: log, warn: log, error: log }, () => now, seed);
     await shell.settle();
     core = call(realm.CaliberCore, "createCore", { saved, haptic: line.bind(null, "haptic") });
-    if (Object(core) !== core) throw new TypeError("createCore() must return an object");
+    if (Object(core) !== core || core[Symbol.toStringTag] === "Promise") {
+      throw new TypeError("createCore() must return an object, and not a promise");
+    }
+    for (const name of ["tick", "press", "save"]) getMethod(core, name);
   }
 
   async function save() {
