@@ -154,12 +154,12 @@ func (b *build) matches(globs []string, path string) bool {
 // allows does not let a wildcard that admits a package admit the packages that
 // are installed inside it, unless the glob names those too.
 func (b *build) allows(file string) bool {
-	outer, inner, nested := cutLast(file, "/node_modules/")
+	outer, inner, nested := cutAtPackage(file)
 	return slices.ContainsFunc(b.Allow, func(glob string) bool {
 		if !fsx.Match(glob, file) {
 			return false
 		}
-		_, named, names := cutLast("/"+glob, "/node_modules/")
+		_, named, names := cutAtPackage("/"+glob)
 		return !nested || names && fsx.Match(named, inner) || !fsx.Match(glob, outer+strings.TrimPrefix(inner, packageName(inner)))
 	})
 }

@@ -83,7 +83,7 @@ func (b *build) judge(e edge, trees map[string]string) (d diag.Diagnostic, refus
 		d.Fix = keepOut
 	case trees[tree] != "" && !b.allows(e.to):
 		glob := globEscaper.Replace(tree)
-		if before, name, found := cutLast(glob, "/node_modules/"); found && inNodeModules(before) {
+		if before, name, found := cutAtPackage(glob); found && inNodeModules(before) {
 			glob = "**/node_modules/" + name // pnpm's own path holds the version
 		}
 		if tree != e.to {

@@ -82,7 +82,7 @@ type foreign struct {
 // packageBehind says how an import leaves the importer's own package, if it
 // does.
 func (b *build) packageBehind(e edge) (foreign, bool) {
-	if before, after, found := cutLast("/"+e.to, "/node_modules/"); found {
+	if before, after, found := cutAtPackage("/"+e.to); found {
 		return foreign{path.Join(strings.TrimPrefix(before, "/"), "node_modules", packageName(after)), "leads into a package in node_modules"}, true
 	}
 	if e.from == "" || e.to == "" || e.specifier == "" || isPath(e.specifier) && !inNodeModules(e.specifier) {
@@ -124,10 +124,12 @@ func (b *build) packageBehind(e edge) (foreign, bool) {
 	return foreign{}, false
 }
 
-func cutLast(s, separator string) (before, after string, found bool) {
-	i := strings.LastIndex(s, separator)
+// cutAtPackage splits a path around its last node_modules.
+func cutAtPackage(s string) (before, after string, found bool) {
+	const folder = "/node_modules/"
+	i := strings.LastIndex(s, folder)
 	if i < 0 {
 		return s, "", false
 	}
-	return s[:i], s[i+len(separator):], true
+	return s[:i], s[i+len(folder):], true
 }
