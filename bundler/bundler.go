@@ -159,7 +159,7 @@ func (b *build) allows(file string) bool {
 		if !fsx.Match(glob, file) {
 			return false
 		}
-		_, named, names := cutAtPackage("/"+glob)
+		_, named, names := cutAtPackage("/" + glob)
 		return !nested || names && fsx.Match(named, inner) || !fsx.Match(glob, outer+strings.TrimPrefix(inner, packageName(inner)))
 	})
 }

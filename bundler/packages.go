@@ -82,7 +82,7 @@ type foreign struct {
 // packageBehind says how an import leaves the importer's own package, if it
 // does.
 func (b *build) packageBehind(e edge) (foreign, bool) {
-	if before, after, found := cutAtPackage("/"+e.to); found {
+	if before, after, found := cutAtPackage("/" + e.to); found {
 		return foreign{path.Join(strings.TrimPrefix(before, "/"), "node_modules", packageName(after)), "leads into a package in node_modules"}, true
 	}
 	if e.from == "" || e.to == "" || e.specifier == "" || isPath(e.specifier) && !inNodeModules(e.specifier) {
