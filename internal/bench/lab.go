@@ -35,7 +35,6 @@ func newLab(ctx context.Context, checkout, dir string) *lab {
 	} {
 		check(os.Setenv(name, value))
 	}
-	check(os.Unsetenv("NODE_EXTRA_CA_CERTS")) // reading it would slow every baseline on Node
 	sources, _, err := quickjs.Fetch(ctx, cache, checkout, []string{"pip", "upstream"})
 	check(err)
 	l.builder = host.Builder{Cache: cache, Engine: sources, CC: must(tool.CC())}
@@ -76,6 +75,10 @@ type cost struct {
 func (l *lab) run(dir, name string, args ...string) cost {
 	cmd := exec.CommandContext(l.ctx, name, args...)
 	cmd.Dir = dir
+	if name == "node" {
+		// Reading certificates would double the start-up of every baseline on Node.
+		cmd.Env = append(os.Environ(), "NODE_EXTRA_CA_CERTS=")
+	}
 	began := time.Now()
 	out, err := cmd.CombinedOutput()
 	if err != nil {
