@@ -50,10 +50,12 @@ func checkAfterEdit(l *lab) {
 	for _, p := range []*project{l.pet(), l.generated(200), l.dungeon()} {
 		race(path, p.name, 21, ours(p), "a Node script on esbuild's API", p.afterEdit(p.plainBundle))
 	}
-	p, esbuild := l.generated(2000), l.native("@esbuild/*/bin/esbuild")
-	race(path, p.name, 21, ours(p), "esbuild's binary alone", p.afterEdit(func() time.Duration {
-		return l.run(p.dir, esbuild, entry, "--bundle", "--format=iife", "--target=es2020", "--sourcemap", "--metafile=out/meta.json", "--outfile=out/core.js").time
-	}))
+	esbuild := l.native("@esbuild/*/bin/esbuild")
+	for _, p := range []*project{l.generated(200), l.dungeon(), l.generated(2000)} {
+		race(path, p.name, 21, ours(p), "esbuild's binary alone", p.afterEdit(func() time.Duration {
+			return l.run(p.dir, esbuild, entry, "--bundle", "--format=iife", "--target=es2020", "--sourcemap", "--metafile=out/meta.json", "--outfile=out/core.js").time
+		}))
+	}
 }
 
 func allAfterEdit(l *lab) {

@@ -7,16 +7,26 @@ import (
 	"sync"
 )
 
-// postponeGC puts off the first collection until the heap is large. Most runs
-// end before that, and collecting their first few megabytes again and again
-// takes a third of the time that bundling does.
-var postponeGC = sync.OnceFunc(func() {
-	if os.Getenv("GOGC")+os.Getenv("GOMEMLIMIT") != "" {
-		return
-	}
-	percent, limit := debug.SetGCPercent(-1), debug.SetMemoryLimit(128<<20)
-	runtime.AddCleanup(new([64]byte), func(struct{}) {
-		debug.SetGCPercent(percent)
-		debug.SetMemoryLimit(limit)
-	}, struct{}{})
-})
+// Heap sizes at which to collect garbage for the first time.
+const (
+	usualHeap = 128 << 20
+	// A target that only bundles ends soon, and its heap follows the core's size.
+	bundlingHeap = 512 << 20
+)
+
+var postponed sync.Once
+
+// postponeGC puts off the first collection, which most runs then never reach.
+// Only the first call counts.
+func postponeGC(heap int64) {
+	postponed.Do(func() {
+		if os.Getenv("GOGC")+os.Getenv("GOMEMLIMIT") != "" {
+			return
+		}
+		percent, limit := debug.SetGCPercent(-1), debug.SetMemoryLimit(heap)
+		runtime.AddCleanup(new([64]byte), func(struct{}) {
+			debug.SetGCPercent(percent)
+			debug.SetMemoryLimit(limit)
+		}, struct{}{})
+	})
+}

@@ -41,7 +41,6 @@ type Target func(context.Context, Options) int
 func (t Target) Run(ctx context.Context, o Options) int {
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
-	postponeGC()
 	return t(ctx, o)
 }
 
@@ -59,6 +58,7 @@ const workDir = ".caliber"
 // run is the body of every target that is made of steps.
 func run(ctx context.Context, o Options, name string, goal goal) int {
 	began := time.Now()
+	postponeGC(usualHeap)
 	lines := o.Stdout
 	if o.JSON {
 		lines = io.Discard

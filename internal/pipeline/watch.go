@@ -21,11 +21,13 @@ func (p *Project) all() []*step.Step {
 
 // WatchBundle bundles the core, with the import guard.
 func WatchBundle(ctx context.Context, o Options) int {
+	postponeGC(bundlingHeap)
 	return run(ctx, o, "watch:bundle", withCore(func(p *Project) []*step.Step { return needs(p.bundle().Step) }))
 }
 
 // WatchCheck bundles the core, and applies the static rules.
 func WatchCheck(ctx context.Context, o Options) int {
+	postponeGC(bundlingHeap)
 	return run(ctx, o, "watch:check", withCore(func(p *Project) []*step.Step { return needs(p.rules().Step) }))
 }
 
