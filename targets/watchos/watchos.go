@@ -47,6 +47,7 @@ func settingsFor(p targets.Project) settings {
 		Defaults: map[string]string{
 			"ASSETCATALOG_COMPILER_APPICON_NAME": "AppIcon",
 			"CODE_SIGN_STYLE":                    "Automatic",
+			"DEAD_CODE_STRIPPING":                "YES",
 			"PODS_ROOT":                          "$(SRCROOT)/Pods", // React Native's ccache wrapper is found through it
 			"PRODUCT_NAME":                       "$(TARGET_NAME)",
 			"SKIP_INSTALL":                       "YES",

@@ -8,9 +8,9 @@ import (
 	"github.com/caliber/caliber/targets"
 )
 
-// LinkFlags link the native library. Without them it is aligned to 4 KB pages,
+// LinkFlags link the native library. Without the first it is aligned to 4 KB pages,
 // and Google Play requires 16 KB.
-var LinkFlags = []string{"-Wl,-z,max-page-size=16384"}
+var LinkFlags = []string{"-Wl,-z,max-page-size=16384", "-Wl,--gc-sections"}
 
 // Target is the Wear OS app.
 type Target struct{}
