@@ -36,7 +36,8 @@ type Options struct {
 	Define       map[string]string
 }
 
-// Tracker is told of everything that the bundle depends on. A step.Job is one.
+// Tracker is told of everything that the bundle depends on. It must be safe for
+// concurrent use, as a step.Job is.
 type Tracker interface {
 	ReadFile(path string, limit int64) ([]byte, error)
 	TrackNames(dir string, stems []string)

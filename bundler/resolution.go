@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/caliber/caliber/internal/fsx"
 	"github.com/caliber/caliber/internal/step"
@@ -35,9 +36,11 @@ func (b *build) trackResolution(g graph) map[string]string {
 			r.imported(from, e)
 		}
 	}
+	var listing sync.WaitGroup
 	for dir, stems := range r.stems {
-		b.tracker.TrackNames(dir, slices.Collect(maps.Keys(stems)))
+		listing.Go(func() { b.tracker.TrackNames(dir, slices.Collect(maps.Keys(stems))) })
 	}
+	listing.Wait()
 	return r.digests
 }
 

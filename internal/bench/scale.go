@@ -46,7 +46,8 @@ func scale(l *lab) {
 // process, as Linux reports it.
 func (p *project) footprint(args ...string) string {
 	cmd := exec.CommandContext(p.ctx, p.caliber, args...)
-	cmd.Dir, cmd.Stderr = p.dir, os.Stderr
+	var stderr strings.Builder
+	cmd.Dir, cmd.Stderr = p.dir, &stderr
 	began := time.Now()
 	check(cmd.Start())
 	done := make(chan error)
@@ -54,7 +55,9 @@ func (p *project) footprint(args ...string) string {
 	for peakKiB := 0; ; {
 		select {
 		case err := <-done:
-			check(err)
+			if err != nil {
+				check(fmt.Errorf("%v: %w\n%s", args, err, &stderr))
+			}
 			return fmt.Sprintf("%s, %d MB", show(time.Since(began)), peakKiB*1024/1e6)
 		case <-time.After(time.Millisecond):
 			status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", cmd.Process.Pid))

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
+	"golang.org/x/sync/errgroup"
 
 	"github.com/caliber/caliber/bundler"
 	"github.com/caliber/caliber/internal/diag"
@@ -67,10 +68,11 @@ func (p *Project) bundle() *step.Of[*bundler.Bundle] {
 		job.Report(bundle.Warnings...)
 		p.warnOfIdleDenials(job)
 		job.Summary("%s from %s, import guard passed", fsx.Size(len(bundle.Code)), count(len(bundle.Sources), "file"))
-		return bundle, errors.Join(
-			job.WriteFile(p.Path(bundler.MapFile), bundle.Map),
-			job.WriteFile(p.Path(bundler.MetaFile), bundle.Meta),
-			job.WriteFile(p.Path(bundler.CodeFile), bundle.Code))
+		var writing errgroup.Group
+		for name, data := range map[string][]byte{bundler.CodeFile: bundle.Code, bundler.MapFile: bundle.Map, bundler.MetaFile: bundle.Meta} {
+			writing.Go(func() error { return job.WriteFile(p.Path(name), data) })
+		}
+		return bundle, writing.Wait()
 	})
 }
 
