@@ -11,8 +11,11 @@ import (
 	"strings"
 )
 
-// Test runs all of Caliber's tests.
+// Test runs all of Caliber's tests. RAPID_SEED gives the property tests other cases.
 func Test(ctx context.Context) error {
+	if err := os.Setenv("RAPID_SEED", cmp.Or(os.Getenv("RAPID_SEED"), "1")); err != nil {
+		return err
+	}
 	return run(ctx, "go", "test", "-timeout=20m", "./...")
 }
 
