@@ -6,8 +6,8 @@
 //		_ "github.com/caliber/caliber"
 //	)
 //
-// Each takes -json and -noCache, and says more under mage -v. The exit status is
-// 0 if all passed, 1 if a check failed, and 2 if Caliber could not run.
+// Each check takes -json and -noCache, and says more under mage -v. The exit
+// status is 0 if all passed, 1 if a check failed, and 2 if Caliber could not run.
 package caliber
 
 import (
@@ -21,15 +21,20 @@ import (
 )
 
 // Projects are the folders that the targets run in, each with a caliber.toml.
-// A magefile for several projects sets this in an init function.
-var Projects = []string{"."}
+// A magefile for several projects sets this in an init function. With none, the
+// current folder is the project, so a search that finds nothing is no pass.
+var Projects []string
 
 // inProjects runs a target in each project, and fails with the worst status.
 func inProjects(ctx context.Context, target pipeline.Target, json, noCache *bool) error {
+	dirs := Projects
+	if len(dirs) == 0 {
+		dirs = []string{"."}
+	}
 	worst := 0
-	for _, dir := range Projects {
+	for _, dir := range dirs {
 		o := options(json, noCache)
-		o.Dir, o.OneOfMany = dir, len(Projects) > 1
+		o.Dir, o.OneOfMany = dir, len(dirs) > 1
 		if o.OneOfMany && !o.JSON {
 			fmt.Fprintf(o.Stdout, "== %s\n", dir)
 		}
@@ -41,8 +46,8 @@ func inProjects(ctx context.Context, target pipeline.Target, json, noCache *bool
 }
 
 // once runs a target in the current folder.
-func once(ctx context.Context, target pipeline.Target) error {
-	return exit(target.Run(ctx, options(nil, nil)))
+func once(ctx context.Context, target pipeline.Target, json *bool) error {
+	return exit(target.Run(ctx, options(json, nil)))
 }
 
 func options(json, noCache *bool) pipeline.Options {

@@ -26,5 +26,5 @@ func (Movement) Step(ctx context.Context, via *string) error {
 	if via == nil {
 		via = new("native")
 	}
-	return once(ctx, pipeline.MovementStep(*via))
+	return once(ctx, pipeline.MovementStep(*via), nil)
 }

@@ -13,7 +13,7 @@ type Release mg.Namespace
 
 // Keygen writes a key pair to $CALIBER_SIGNING_KEY and $CALIBER_PUBLIC_KEY.
 func (Release) Keygen(ctx context.Context, json *bool) error {
-	return exit(pipeline.Target(pipeline.ReleaseKeygen).Run(ctx, options(json, nil)))
+	return once(ctx, pipeline.ReleaseKeygen, json)
 }
 
 // Build runs every check afresh, and signs the artifacts in .caliber/release.
@@ -23,7 +23,7 @@ func (Release) Build(ctx context.Context, json, noCache *bool) error {
 
 // Verify checks the release in dir against $CALIBER_PUBLIC_KEY.
 func (Release) Verify(ctx context.Context, dir string, json *bool) error {
-	return exit(pipeline.ReleaseVerify(dir).Run(ctx, options(json, nil)))
+	return once(ctx, pipeline.ReleaseVerify(dir), json)
 }
 
 // Trace maps a stack trace, from -file or standard input, with the release in dir.
@@ -31,5 +31,5 @@ func (Release) Trace(ctx context.Context, dir string, file *string, json *bool) 
 	if file == nil {
 		file = new("-")
 	}
-	return exit(pipeline.ReleaseTrace(dir, *file).Run(ctx, options(json, nil)))
+	return once(ctx, pipeline.ReleaseTrace(dir, *file), json)
 }

@@ -9,7 +9,7 @@ import (
 )
 
 // Init sets up the current folder, empty or an Expo app.
-func Init(ctx context.Context) error { return once(ctx, pipeline.Init) }
+func Init(ctx context.Context, json *bool) error { return once(ctx, pipeline.Init, json) }
 
 // Wire emits the SDK, the host and each target's wiring; -check fails on drift.
 func (Watch) Wire(ctx context.Context, check, json, noCache *bool) error {
@@ -25,4 +25,6 @@ func (Watch) ABI(ctx context.Context, json, noCache *bool) error {
 type Target mg.Namespace
 
 // New scaffolds a target of your own, which draws the core in a terminal.
-func (Target) New(ctx context.Context, name string) error { return once(ctx, pipeline.TargetNew(name)) }
+func (Target) New(ctx context.Context, name string, json *bool) error {
+	return once(ctx, pipeline.TargetNew(name), json)
+}
