@@ -52,6 +52,7 @@ func commandNames(root *kong.Node) string {
 }
 
 func isFolder(v *kong.Value) bool { return v.Name == "dir" }
+func isFile(v *kong.Value) bool   { return v.Name == "file" }
 
 func spellings(flag *kong.Flag) []string {
 	if flag.Short == 0 {
@@ -69,7 +70,7 @@ func quote(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\'
 // reads the line itself, and needs no bash-completion. It runs on macOS's bash 3.
 const bashFrame = `_caliber() {
   local commands=%s
-  local line=${COMP_LINE:0:COMP_POINT} word previous= command= flags offers= folders= words
+  local line=${COMP_LINE:0:COMP_POINT} word previous= command= flags offers= paths= words
   local current=${line##*[[:space:]]}
   local replaced=${current##*[$COMP_WORDBREAKS]}
   read -a words <<<"${line%%"$current"}"
@@ -82,14 +83,14 @@ const bashFrame = `_caliber() {
   case $command in
     '') offers=$commands ;;
 %s  esac
-  [[ $current == -* ]] && offers="$flags %s" folders=
+  [[ $current == -* ]] && offers="$flags %s" paths=
   case $previous in
 %s  esac
 
   COMPREPLY=()
-  if [[ $folders ]]; then
+  if [[ $paths ]]; then
     compopt -o filenames 2>/dev/null
-    while IFS= read -r word; do COMPREPLY+=("$word"); done < <(compgen -d -- "$current")
+    while IFS= read -r word; do COMPREPLY+=("$word"); done < <(compgen $paths -- "$current")
   else
     for word in $offers; do
       [[ $word == "$current"* ]] && COMPREPLY+=("${word:${#current}-${#replaced}}")
@@ -104,9 +105,11 @@ func bashScript(out io.Writer, root *kong.Node) {
 	var commands, values string
 	offer := func(v *kong.Value) string {
 		if isFolder(v) {
-			return "folders=1"
+			return "paths=-d"
+		} else if isFile(v) {
+			return "paths=-f"
 		}
-		return "folders= offers=" + quote(strings.Join(choices(root, v), " "))
+		return "paths= offers=" + quote(strings.Join(choices(root, v), " "))
 	}
 	flags := func(node *kong.Node) string {
 		var names []string
@@ -151,6 +154,8 @@ func zshScript(out io.Writer, root *kong.Node) {
 	action := func(v *kong.Value) string {
 		if isFolder(v) {
 			return ":folder:_files -/"
+		} else if isFile(v) {
+			return ":file:_files"
 		} else if words := choices(root, v); words != nil {
 			return ":" + v.Name + ":(" + strings.ReplaceAll(strings.Join(words, " "), ":", `\:`) + ")"
 		}
@@ -189,6 +194,8 @@ func fishScript(out io.Writer, root *kong.Node) {
 	offer := func(v *kong.Value) string {
 		if isFolder(v) {
 			return "-a '(__fish_complete_directories (commandline -ct))'"
+		} else if isFile(v) {
+			return "-F"
 		}
 		return "-a " + quote(strings.Join(choices(root, v), " "))
 	}

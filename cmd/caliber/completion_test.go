@@ -47,6 +47,8 @@ func TestTabCompletesInEachShell(t *testing.T) {
 		{"completion z", "completion zsh"},
 		{"schema sc", "schema scenario"},
 		{"help watch:de", "help watch:dev"},
+		{"release:trace my", "release:trace my app"},
+		{"release:trace v1 scr", "release:trace v1 script"},
 		{"doctor my", "doctor my"},
 	}
 	const stub = `caliber() { echo "$*" >>typed; }; `
