@@ -108,6 +108,9 @@ func (w *Watch) save() (string, error) {
 	if p.crash != nil {
 		said += ", and then fails as the watch did"
 	}
+	if w.status.Stale {
+		said += ". That is on the last good core, since the build fails"
+	}
 	if !listed {
 		said += ". Add it to core.scenarios"
 	}

@@ -118,6 +118,16 @@ func TestTheClockStaysWhereAScenarioCanSayIt(t *testing.T) {
 	}
 }
 
+func TestASaveSaysWhenItIsNotOfThePresentCode(t *testing.T) {
+	w, ask := served(t)
+	for _, loaded := range []bool{false, true} {
+		w.Built(nil, loaded)
+		if got := ask("POST /command", `{"do":"save"}`).Body.String(); strings.Contains(got, "last good core") == loaded {
+			t.Errorf("loaded is %t: got %s", loaded, got)
+		}
+	}
+}
+
 func TestItListensOnLoopbackAndSaysWhenAPortIsTaken(t *testing.T) {
 	first, err := Listen(0)
 	if err != nil {

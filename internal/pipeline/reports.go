@@ -76,7 +76,7 @@ func parkPage(root string, p *Project, r *report.Report) error {
 		return fmt.Sprint(info.Size(), info.ModTime().UnixNano())
 	}
 	run := func(noCache bool) step.Result {
-		page := step.New(step.Step{Name: "report", Key: step.Settings(pageKey(p, r))}, func(_ context.Context, job *step.Job) (none, error) {
+		page := step.New(step.Step{Name: "report", Key: step.Settings(filepath.Base(root), pageKey(p, r))}, func(_ context.Context, job *step.Job) (none, error) {
 			text, err := html.Encode(pageOf(root, p, r, job))
 			if err == nil {
 				err = fsx.WriteFile(parked, text, 0o644)

@@ -94,6 +94,8 @@ function showState(text, level) {
 /** @param {Status} next */
 function onStatus(next) {
   const rebuilt = next.builds !== watch?.builds;
+  // What was said of the old code is no longer so.
+  if (watch && next.reloads !== watch.reloads) byId("answer").replaceChildren();
   watch = next;
   if (rebuilt) for (const name of images.keys()) loadImage(name);
   byId("project").textContent = next.project || "watch:dev";

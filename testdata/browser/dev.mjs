@@ -93,6 +93,7 @@ async function play(page) {
   edit("rules.ts", "gain = 1", "gain = 2");
   edit("rules.ts", '"four"', '"five"');
   await see(".menu", "five 5");
+  assert.equal(await page.locator("#answer").textContent(), "");
   await click("Save as scenario");
   await see("#answer", /nothing was saved.*save\.count: 5 ≠ 10/s);
   await click("Replay my inputs on this code, and save");
