@@ -76,6 +76,11 @@ func run(ctx context.Context, o Options, name string, goal goal) int {
 		return writeReports(o.Dir, p, r)
 	})
 	if r == nil {
+		// The run never began, yet an earlier verdict must not stand for it. If it
+		// was interrupted while waiting, the reports are another run's.
+		if ctx.Err() == nil {
+			_ = clearReports(o.Dir) // err says more
+		}
 		r = report.New(name, nil, err, time.Since(began))
 	} else if err != nil {
 		r = report.New(name, r.Steps, errors.Join(diag.Join(r.Diagnostics), err), r.Duration)
