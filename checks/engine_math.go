@@ -78,7 +78,17 @@ func mayBeApproximated(p *pass, member js.IExpr, handedOn bool) bool {
 	}
 	// Far more often than not, an unknown log is a logger's.
 	suspect := string(p.Name(object)) == "Math" || handedOn && string(name) != "log" && !p.DefinesMethod(string(name))
-	return suspect && slices.Contains(approximated, string(name)) && p.Path(object) == ""
+	return (suspect || handedOn) && slices.Contains(approximated, string(name)) && p.Path(object) == "" &&
+		(suspect || receivesMath(p, object))
+}
+
+// receivesMath is true of a member or a parameter to which the bundle gives Math.
+func receivesMath(p *pass, e js.IExpr) bool {
+	isMath := func(e js.IExpr) bool { return p.Path(e) == "Math" }
+	isGivenMath := func(e js.IExpr) bool {
+		return isMath(e) || slices.ContainsFunc(p.Given(e), func(given program.Site) bool { return isMath(given.Expr) })
+	}
+	return isGivenMath(e) || slices.ContainsFunc(p.Held(p.Resolve(e)), isGivenMath)
 }
 
 // exactPowCalls returns the callees of those calls of Math.pow that need no rounding.

@@ -1,6 +1,8 @@
 package checks
 
 import (
+	"slices"
+
 	"github.com/tdewolff/parse/v2/js"
 
 	"github.com/caliber/caliber/checks/internal/program"
@@ -50,8 +52,9 @@ func findLocaleCalls(p *pass) (findings []finding) {
 			}
 		}
 	}
+	makesDates := slices.ContainsFunc(p.Globals, func(g program.Global) bool { return g.Path == "Date" })
 	for _, site := range p.Texts {
-		if isDate(p, site.Expr) {
+		if makesDates && isDate(p, site.Expr) {
 			dateAsText(site)
 		}
 	}
@@ -73,22 +76,14 @@ func localeFix(method []byte) string {
 }
 
 func isDate(p *pass, e js.IExpr) bool {
-	made, ok := p.Resolve(e).(*js.NewExpr)
-	return ok && p.Path(made.X) == "Date"
+	isNew := func(e js.IExpr) bool {
+		made, ok := p.Resolve(e).(*js.NewExpr)
+		return ok && p.Path(made.X) == "Date"
+	}
+	return isNew(e) || p.HoldsOnly(e, isNew)
 }
 
 // isOwnMethod reports whether object.name is the bundle's, and not a built-in.
 func isOwnMethod(p *pass, object js.IExpr, name string) bool {
-	if !p.DefinesMethod(name) {
-		return false
-	}
-	switch object := p.Resolve(object).(type) {
-	case *js.LiteralExpr:
-		return object.TokenType == js.ThisToken
-	case *js.NewExpr:
-		return p.Path(object.X) == ""
-	case *js.ObjectExpr, *js.ClassDecl:
-		return true
-	}
-	return false
+	return p.DefinesMethod(name) && p.IsOwn(object)
 }

@@ -1,7 +1,10 @@
 package checks
 
 import (
+	"slices"
 	"strings"
+
+	"github.com/tdewolff/parse/v2/js"
 
 	"github.com/caliber/caliber/checks/internal/program"
 	"github.com/caliber/caliber/checks/internal/realm"
@@ -19,7 +22,7 @@ var missingGlobal = Rule{
 }`,
 	Limits: "Reading a member only to see whether it is there, as in `globalThis.crypto?.randomUUID()`, is no finding. " +
 		"Nor is a global that the bundle installs itself. `try` is no guard: the watch would take the `catch` where " +
-		"the phone does not. `globalThis` handed to a function is not followed.",
+		"the phone does not. `globalThis` handed to a function is not followed, nor is a missing member that is passed as an argument.",
 	find: findMissingGlobals,
 }
 
@@ -27,6 +30,30 @@ func findMissingGlobals(p *pass) (findings []finding) {
 	for _, g := range p.Globals {
 		if (p.Throws(g) || readsLastMatch(p, g)) && !isBuildConstant(p, g) && p.Reaches(g.Site) {
 			findings = append(findings, found(g.Start, replacementFor(g.Path), "the watch has no %s", g.Path))
+		}
+	}
+	return append(findings, findKeptGlobals(p)...)
+}
+
+// findKeptGlobals finds this.wait() after this.wait = globalThis.setTimeout,
+// unless the bundle tests a member of that name.
+func findKeptGlobals(p *pass) (findings []finding) {
+	isLacking := func(e js.IExpr) bool {
+		return program.Object(p.Resolve(e)) != nil && p.Path(e) != "" && p.Lacks(p.Path(e))
+	}
+	if !slices.ContainsFunc(p.Globals, func(g program.Global) bool { return g.Use == program.Read && isLacking(g.Expr) }) {
+		return nil
+	}
+	tested := map[string]bool{}
+	for _, member := range p.Members {
+		if member.Use == program.Tested || member.Use == program.Typed {
+			tested[string(p.Name(member.Expr))] = true
+		}
+	}
+	for _, member := range p.Members {
+		if member.Use == program.Needed && !tested[string(p.Name(member.Expr))] && p.HoldsOnly(member.Expr, isLacking) && p.Reaches(member) {
+			path := p.Path(p.Held(member.Expr)[0])
+			findings = append(findings, found(member.Start, replacementFor(path), "this is %s, which the watch lacks", path))
 		}
 	}
 	return findings

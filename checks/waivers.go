@@ -60,7 +60,7 @@ func unused(waivers []*waiver, levels map[string]Level) (warnings []diag.Diagnos
 const marker = "caliber-waive"
 
 var waiverComment = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?:^|[^"'\x60])(?://|/\*+)\s*(` + marker + `)\b`)
+	return regexp.MustCompile(`(?:(?:^|[^"'\x60])(?://|/\*+)|^\s*\*)\s*(` + marker + `)\b`)
 })
 
 // mayHaveComments spares most runs the reading of the source map, which holds
@@ -113,17 +113,27 @@ func readComment(file string, lines []string, i int, literals [][]byte) (w *waiv
 	}
 	rule, reason, _ := strings.Cut(strings.TrimPrefix(comment, marker), ":")
 	at := diag.Position{File: file, Line: i + 1, Column: match[2] + 1, Source: lines[i]}
-	if isComment(lines[i]) && strings.TrimSpace(after) == "" {
-		for i++; i < len(lines) && isComment(lines[i]); {
-			i++
-		}
+	opening := strings.TrimSpace(lines[i][:match[2]])
+	if strings.Trim(opening, "/*") == "" && strings.TrimSpace(after) == "" {
+		i = skipComments(lines, i, !strings.HasPrefix(opening, "//"))
 	}
 	return &waiver{Waiver: Waiver{Rule: strings.TrimSpace(rule), At: at}, line: i + 1}, strings.TrimSpace(reason)
 }
 
-func isComment(line string) bool {
-	line = strings.TrimSpace(line)
-	return strings.HasPrefix(line, "//") || strings.HasPrefix(line, "/*") && strings.Index(line, "*/") == len(line)-2
+// skipComments returns the first line from i on that is not all comment.
+func skipComments(lines []string, i int, inBlock bool) int {
+	for ; i < len(lines); i++ {
+		line := strings.TrimSpace(lines[i])
+		if inBlock || strings.HasPrefix(line, "/*") {
+			_, after, closed := strings.Cut(line, "*/")
+			if inBlock = !closed; after != "" {
+				break
+			}
+		} else if !strings.HasPrefix(line, "//") {
+			break
+		}
+	}
+	return i
 }
 
 func checkComment(w *waiver, reason string) (problem diag.Diagnostic, wrong bool) {

@@ -15,6 +15,8 @@ func TestComments(t *testing.T) {
 		"/* " + waive + " */\nfetch();":                  "",
 		"/* " + waive + " */ fetch();\nalert();":         "a.ts:2 missing-global",
 		"export const a = [\n// " + waive + "\nfetch];":  "",
+		"/**\n * " + waive + "\n */\nfetch();":           "",
+		"// " + waive + "\n/**\n * Doc.\n */\nfetch();":  "",
 		"fetch(); // " + waive + "\nfetch();":            "a.ts:2 missing-global",
 		"// " + waive + "\nfetch();\nfetch();":           "a.ts:3 missing-global",
 		"// " + waive + "\n\nfetch();":                   "a.ts:3 missing-global, a.ts:1 waiver warning",

@@ -119,7 +119,10 @@ func (w *walker) element(element js.BindingElement, value js.IExpr) {
 		value = nil
 	}
 	w.pattern(element.Binding, value)
-	w.expression(element.Default, Read)
+	start := w.expression(element.Default, Read)
+	if v, ok := element.Binding.(*js.Var); ok && element.Default != nil {
+		w.defaults[root(v)] = []Site{w.site(element.Default, Read, start)}
+	}
 	if pattern, ok := element.Binding.(*js.BindingObject); ok {
 		for _, item := range pattern.List {
 			w.reads(partOf(element.Default, item.Key))

@@ -101,6 +101,11 @@ func (p *Program) result(call *js.CallExpr) Value {
 			v.Whole = v.Whole && p.Evaluate(argument.Value).Whole
 		}
 		return v
+	case "Object.hasOwn", "Reflect.has":
+		// What is not there is no own member either, but what is there may be inherited.
+		if list := call.Args.List; len(list) == 2 {
+			return boolean(min(p.has(list[0].Value, p.Evaluate(list[1].Value)).truth, maybe))
+		}
 	case "Boolean":
 		if len(call.Args.List) == 1 {
 			return boolean(p.Evaluate(call.Args.List[0].Value).truth)
@@ -129,6 +134,17 @@ func (p *Program) returned(body []js.IStmt) Value {
 		case *js.TryStmt:
 			if s.Catch != nil && s.Finally == nil {
 				return either(p.returned(s.Body.List), p.returned(s.Catch.List))
+			}
+		case *js.BlockStmt:
+			return p.returned(s.List)
+		case *js.IfStmt:
+			switch t := p.Evaluate(s.Cond).truth; {
+			case t == yes:
+				return p.returned([]js.IStmt{s.Body})
+			case t == no && s.Else != nil:
+				return p.returned([]js.IStmt{s.Else})
+			case t == no:
+				continue
 			}
 		case *js.VarDecl:
 			continue

@@ -110,8 +110,9 @@ func (w *walker) name(v *js.Var, use Use) int {
 			return offset
 		}
 		for _, class := range w.classes {
-			if class != nil && string(class.Data) == string(v.Data) {
+			if class.Name != nil && string(class.Name.Data) == string(v.Data) {
 				v.Decl = js.ExprDecl
+				w.bindings[v] = binding{value: class, defined: true}
 			}
 		}
 	}
@@ -133,6 +134,11 @@ func (w *walker) call(e, callee js.IExpr, use Use, arguments []js.Arg) int {
 			_, w.lazyModule = Function(object.List[0].Value)
 		}
 	}
+	// esbuild turns a class's field into a call.
+	if v, ok := callee.(*js.Var); ok && string(v.Data) == "__publicField" && len(arguments) == 3 && isText(arguments[1].Value) {
+		key := arguments[1].Value.(*js.LiteralExpr).Data
+		w.noteMember(key[1:len(key)-1], arguments[2].Value)
+	}
 	for _, argument := range arguments {
 		w.expression(argument.Value, Read)
 	}
@@ -145,10 +151,15 @@ func (w *walker) key(name *js.PropertyName, value js.IExpr) {
 		return
 	}
 	w.pass(name.Literal.Data)
-	w.noteMethod(name.Literal.Data, value)
+	w.noteMember(name.Literal.Data, value)
 }
 
-func (w *walker) noteMethod(name []byte, value js.IExpr) {
+func (w *walker) noteMember(name []byte, value js.IExpr) {
+	if method, ok := value.(*js.MethodDecl); ok && (method.Get || method.Set) {
+		w.stores = append(w.stores, store{name, nil})
+	} else if value != nil {
+		w.stores = append(w.stores, store{name, value})
+	}
 	if _, body := Function(value); body != nil && !w.methods[string(name)] {
 		w.methods[string(name)] = true
 	}
@@ -194,12 +205,9 @@ func (w *walker) binary(e *js.BinaryExpr, use Use) {
 		w.expression(e.X, Read)
 		w.expression(e.Y, Needed)
 	case js.AddToken:
-		if isText(e.X) || isText(e.Y) {
-			w.text(e.X)
-			w.text(e.Y)
-			break
-		}
-		fallthrough
+		// A Date prefers to become text, whatever it is added to.
+		w.text(e.X)
+		w.text(e.Y)
 	default:
 		w.expression(e.X, Read)
 		w.operand(e)
@@ -207,7 +215,7 @@ func (w *walker) binary(e *js.BinaryExpr, use Use) {
 		w.expression(e.X, Written)
 		if member, ok := e.X.(*js.DotExpr); ok {
 			name, _ := member.Y.(js.LiteralExpr)
-			w.noteMethod(name.Data, e.Y)
+			w.noteMember(name.Data, e.Y)
 		}
 		w.noteAlias(e.X, e.Y)
 		if pattern, ok := e.X.(*js.ObjectExpr); ok {
@@ -231,7 +239,11 @@ func (w *walker) operand(e *js.BinaryExpr) {
 	if e.Op == js.ExpToken || e.Op == js.ExpEqToken {
 		w.Powers = append(w.Powers, w.site(e, Read, w.seek([]byte("**"))))
 	}
-	w.expression(e.Y, Read)
+	if e.Op == js.AddEqToken {
+		w.text(e.Y)
+	} else {
+		w.expression(e.Y, Read)
+	}
 }
 
 func (w *walker) guarded(condition js.IExpr, want bool, e js.IExpr, use Use) {
@@ -242,7 +254,7 @@ func (w *walker) guarded(condition js.IExpr, want bool, e js.IExpr, use Use) {
 }
 
 func (w *walker) text(e js.IExpr) {
-	if start := w.expression(e, Read); is[*js.Var](e) || is[*js.NewExpr](e) {
+	if start := w.expression(e, Read); is[*js.Var](e) || is[*js.NewExpr](e) || is[*js.DotExpr](e) {
 		w.Texts = append(w.Texts, w.site(e, Read, start))
 	}
 }

@@ -51,7 +51,7 @@ type Program struct {
 	Powers []Site
 	// Patterns are the regular expression literals.
 	Patterns []Site
-	// Texts are the names and constructions that a template or a + turns into text.
+	// Texts are the names, members and constructions that a template or a + turns into text.
 	Texts []Site
 	// Rejections are what esbuild lets pass and the engine will not compile.
 	Rejections []Rejection
@@ -66,6 +66,10 @@ type Program struct {
 	provided map[string]bool
 	values   map[js.IExpr]Value
 	passable map[*guard]bool
+	stores   []store
+	defaults map[*js.Var][]Site
+	held     map[string][]js.IExpr // stores by name, once a rule asks
+	given    map[*js.Var][]Site    // defaults and arguments, once a rule asks
 }
 
 // Parse reads esbuild's output.
@@ -88,7 +92,7 @@ func Parse(bundle []byte) (*Program, error) {
 		Members: make([]Site, 0, room(members)), Calls: make([]Site, 0, room(calls)), names: make([]Site, 0, room(members+calls)),
 		tree: tree, strict: bytes.HasPrefix(script, []byte(`"use strict";`)),
 		bindings: make(map[*js.Var]binding, room(bytes.Count(code, []byte(" = ")))),
-		aliases:  map[*js.Var]bool{}, methods: map[string]bool{},
+		aliases:  map[*js.Var]bool{}, methods: map[string]bool{}, defaults: map[*js.Var][]Site{},
 		missing: map[string]bool{}, values: map[js.IExpr]Value{}, passable: map[*guard]bool{},
 	}
 	w := walker{Program: p, cursor: cursor{code: code}}

@@ -7,8 +7,8 @@ type walker struct {
 	*Program
 	cursor
 	guard   *guard
-	depth   int       // of statements around this one, within its function
-	classes []*js.Var // the names of the class expressions around here
+	depth   int             // of statements around this one, within its function
+	classes []*js.ClassDecl // around here
 	// lazyModule is the body of a module that esbuild wrapped in a function. Its
 	// declarations were moved out, which left assignments in their place.
 	lazyModule *js.BlockStmt
@@ -99,7 +99,10 @@ func (w *walker) statement(s js.IStmt) {
 		w.guard = outer
 	case *js.WhileStmt:
 		w.expression(s.Cond, Tested)
+		outer := w.guard
+		w.guard = outer.and(s.Cond, true)
 		w.statement(s.Body)
+		w.guard = outer
 	case *js.DoWhileStmt:
 		w.statement(s.Body)
 		w.expression(s.Cond, Tested)
@@ -109,15 +112,11 @@ func (w *walker) statement(s js.IStmt) {
 		w.expression(s.Post, Tested)
 		w.block(s.Body)
 	case *js.ForInStmt:
-		w.each(s.Init, s.Value, s.Body)
+		w.each(s.Init, s.Value, Read, s.Body)
 	case *js.ForOfStmt:
-		w.each(s.Init, s.Value, s.Body)
+		w.each(s.Init, s.Value, Needed, s.Body)
 	case *js.SwitchStmt:
-		w.expression(s.Init, Tested)
-		for _, clause := range s.List {
-			w.expression(clause.Cond, Tested)
-			w.statements(clause.List, false)
-		}
+		w.cases(s)
 	case *js.WithStmt:
 		w.expression(s.Cond, Needed)
 		w.forbid("a with statement")
@@ -133,24 +132,37 @@ func (w *walker) statement(s js.IStmt) {
 	w.depth--
 }
 
+func (w *walker) cases(s *js.SwitchStmt) {
+	w.expression(s.Init, Tested)
+	outer, fallenInto := w.guard, false
+	for _, clause := range s.List {
+		w.expression(clause.Cond, Tested)
+		if clause.Cond != nil && !fallenInto {
+			w.guard = outer.and(&js.BinaryExpr{Op: js.EqEqEqToken, X: s.Init, Y: clause.Cond}, true)
+		}
+		w.statements(clause.List, false)
+		w.guard, fallenInto = outer, len(clause.List) == 0 || !leaves(clause.List[len(clause.List)-1])
+	}
+}
+
 func (w *walker) block(block *js.BlockStmt) {
 	if block != nil {
 		w.statements(block.List, false)
 	}
 }
 
-func (w *walker) each(target, source js.IExpr, body *js.BlockStmt) {
+func (w *walker) each(target, source js.IExpr, use Use, body *js.BlockStmt) {
 	if declaration, ok := target.(*js.VarDecl); ok {
 		w.pattern(declaration.List[0].Binding, nil)
 	} else {
 		w.expression(target, Written)
 	}
-	w.expression(source, Read)
+	w.expression(source, use)
 	w.block(body)
 }
 
 func (w *walker) class(class *js.ClassDecl) {
-	w.classes = append(w.classes, class.Name)
+	w.classes = append(w.classes, class)
 	w.expression(class.Extends, Needed)
 	// An es2020 class has only methods.
 	for _, element := range class.List {

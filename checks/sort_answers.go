@@ -1,0 +1,131 @@
+package checks
+
+import (
+	"bytes"
+	"slices"
+
+	"github.com/tdewolff/parse/v2/js"
+
+	"github.com/caliber/caliber/checks/internal/program"
+)
+
+// answers are the kinds of value that a comparator returns.
+type answers struct {
+	negative, positive, boolean, coinToss, other bool
+
+	params *js.Params
+	seen   map[js.IExpr]bool
+}
+
+func (a *answers) collect(p *pass, body *js.BlockStmt) {
+	program.Inspect(body, func(node js.INode) bool {
+		if s, ok := node.(*js.ReturnStmt); ok && s.Value != nil {
+			a.add(p, s.Value)
+		}
+		_, nested := program.Function(node)
+		return nested == nil
+	})
+}
+
+func (a *answers) add(p *pass, e js.IExpr) {
+	if e = p.Resolve(e); a.seen[e] {
+		return
+	}
+	a.seen[e] = true
+	switch v := p.Evaluate(e); {
+	case v.Type == program.Boolean || isPredicate(p, e):
+		a.boolean, a.positive = true, true
+		return
+	case v.Exact && v.Type == program.Number:
+		a.negative, a.positive = a.negative || v.Number < 0, a.positive || v.Number > 0
+		return
+	}
+
+	var parts []js.IExpr
+	switch e := e.(type) {
+	case *js.CondExpr:
+		parts = []js.IExpr{e.X, e.Y}
+		if test, ok := p.Resolve(e.Cond).(*js.BinaryExpr); ok {
+			a.noteCoinToss(p, test)
+		}
+	case *js.BinaryExpr:
+		switch e.Op {
+		case js.OrToken, js.NullishToken:
+			parts = []js.IExpr{e.X, e.Y}
+		case js.AndToken:
+			parts = []js.IExpr{e.Y} // what is falsy on the left means "equal"
+		case js.SubToken:
+			a.noteCoinToss(p, e)
+		}
+	case *js.UnaryExpr:
+		if operand := p.Evaluate(e.X); e.Op == js.PosToken {
+			parts = []js.IExpr{e.X}
+		} else if e.Op == js.NegToken && operand.Type == program.Boolean {
+			a.negative = true
+			return
+		}
+	case *js.CallExpr:
+		if p.Path(e.X) == "Number" && len(e.Args.List) == 1 {
+			parts = []js.IExpr{e.Args.List[0].Value}
+		} else if body := bodyOf(p, e.X); body != nil {
+			a.collect(p, body)
+			return
+		}
+	}
+	a.other = a.other || parts == nil
+	for _, part := range parts {
+		a.add(p, part)
+	}
+}
+
+// isPredicate is true of a call of a built-in method that answers yes or no.
+func isPredicate(p *pass, e js.IExpr) bool {
+	switch name := string(p.Name(program.Callee(e))); name {
+	case "startsWith", "endsWith", "includes", "has", "test", "some", "every":
+		return !p.DefinesMethod(name)
+	}
+	return false
+}
+
+// noteCoinToss looks for next() - 0.5 and next() < 0.5, whatever the generator is
+// called. A method of one of the two items is no generator.
+func (a *answers) noteCoinToss(p *pass, e *js.BinaryExpr) {
+	isToss := func(draw, half js.IExpr) bool {
+		call, ok := p.Resolve(draw).(*js.CallExpr)
+		if !ok || len(call.Args.List) > 0 || p.Evaluate(half).Number != 0.5 {
+			return false
+		}
+		owner := call.X
+		for program.Object(owner) != nil {
+			owner = program.Object(owner)
+		}
+		return !slices.ContainsFunc(a.params.List, func(param js.BindingElement) bool {
+			return param.Binding.String() == owner.String()
+		})
+	}
+	a.coinToss = a.coinToss || isToss(e.X, e.Y) || isToss(e.Y, e.X)
+}
+
+// callsRandom looks into body, and into the functions that it calls.
+func callsRandom(p *pass, body *js.BlockStmt, seen map[*js.BlockStmt]bool) (draws bool) {
+	seen[body] = true
+	program.Inspect(body, func(node js.INode) bool {
+		if call, ok := node.(*js.CallExpr); ok && !draws {
+			called := bodyOf(p, call.X)
+			draws = p.Path(call.X) == "Math.random" || bytes.Equal(p.Name(call.X), []byte("random")) && len(call.Args.List) == 0 ||
+				called != nil && !seen[called] && callsRandom(p, called, seen)
+		}
+		return !draws
+	})
+	return draws
+}
+
+// ignores reports whether a function never looks at its arguments.
+func ignores(params *js.Params, body *js.BlockStmt) bool {
+	isUsed := func(param js.BindingElement) bool {
+		v, ok := param.Binding.(*js.Var)
+		return !ok || v.Uses > 1
+	}
+	isArguments := func(v *js.Var) bool { return string(v.Data) == "arguments" }
+	return params.Rest == nil && !slices.ContainsFunc(params.List, isUsed) && !slices.ContainsFunc(body.Undeclared, isArguments)
+}
