@@ -22,7 +22,7 @@ var missingGlobal = Rule{
 }`,
 	Limits: "Reading a member only to see whether it is there, as in `globalThis.crypto?.randomUUID()`, is no finding. " +
 		"Nor is a global that the bundle installs itself. `try` is no guard: the watch would take the `catch` where " +
-		"the phone does not. `globalThis` handed to a function is not followed, nor is a missing member that is passed as an argument.",
+		"the phone does not. `globalThis` handed to a function is not followed, nor is a missing member that is passed as an argument, or a variable that is set after its declaration.",
 	find: findMissingGlobals,
 }
 

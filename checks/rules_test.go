@@ -78,6 +78,15 @@ func TestOtherObjectsAreNotMath(t *testing.T) {
 	}
 }
 
+func TestAShimOfWindowProvidesNoMembers(t *testing.T) {
+	got := check(t, files{"a.ts": `globalThis.window ??= globalThis;
+		export const later = () => window.setTimeout(() => {});
+		export const now = () => window.performance.now() + (window.document ? document.title : "");`})
+	if want := "a.ts:2 missing-global"; brief(got) != want {
+		t.Errorf("got %q, want %q", brief(got), want)
+	}
+}
+
 func TestPortableMathCoversTheRule(t *testing.T) {
 	_, installed, _ := strings.Cut(string(templates.Read("sdk/portable-math.ts")), "Object.assign(")
 	names := strings.FieldsFunc(installed, func(r rune) bool { return strings.ContainsRune("{},); \n", r) })

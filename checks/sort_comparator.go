@@ -17,7 +17,8 @@ var sortComparator = Rule{
 	Example: `export const shuffle = (cards: string[]) => cards.sort(() => Math.random() - 0.5);`,
 	Limits: "The comparator is followed through constants, `?:`, `bind`, factories and the parameters of named functions. " +
 		"A method or field of `this`, or of an object that the bundle plainly makes, is a finding only if all of that " +
-		"name are faulty. `a > b ? 1 : -1` is no finding, although it is consistent only if no two keys are equal.",
+		"name are faulty. `a > b ? 1 : -1` is no finding, although it is consistent only if no two keys are equal. " +
+		"Arithmetic hides a fault, as in `direction * (a > b ? 1 : 0)`.",
 	find: findComparators,
 }
 

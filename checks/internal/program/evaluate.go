@@ -81,9 +81,13 @@ func (p *Program) has(owner js.IExpr, key Value) Value {
 }
 
 func (p *Program) template(e *js.TemplateExpr) Value {
+	content := string(e.Tail[1 : len(e.Tail)-1])
 	if e.Tag != nil {
+		if p.Path(e.Tag) == "String.raw" && len(e.List) == 0 {
+			return text(content)
+		}
 		return Value{}
-	} else if s, ok := unescape(string(e.Tail[1 : len(e.Tail)-1])); ok && len(e.List) == 0 {
+	} else if s, ok := unescape(content); ok && len(e.List) == 0 {
 		return text(s)
 	}
 	return Value{Type: String}

@@ -49,7 +49,11 @@ func (w *walker) expression(e js.IExpr, use Use) (start int) {
 		w.expression(e.List[last], use)
 	case *js.ArrayExpr:
 		for _, element := range e.List {
-			w.expression(element.Value, inside(use))
+			if element.Spread && use != Written {
+				w.expression(element.Value, Needed)
+			} else {
+				w.expression(element.Value, inside(use))
+			}
 		}
 	case *js.ObjectExpr:
 		for _, property := range e.List {
@@ -208,9 +212,6 @@ func (w *walker) binary(e *js.BinaryExpr, use Use) {
 		// A Date prefers to become text, whatever it is added to.
 		w.text(e.X)
 		w.text(e.Y)
-	default:
-		w.expression(e.X, Read)
-		w.operand(e)
 	case js.EqToken:
 		w.expression(e.X, Written)
 		if member, ok := e.X.(*js.DotExpr); ok {
@@ -229,6 +230,9 @@ func (w *walker) binary(e *js.BinaryExpr, use Use) {
 		if v, ok := e.X.(*js.Var); ok {
 			w.bind(root(v), nil)
 		}
+		w.expression(e.X, Read)
+		w.operand(e)
+	default:
 		w.expression(e.X, Read)
 		w.operand(e)
 	}

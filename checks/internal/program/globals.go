@@ -25,7 +25,21 @@ func (p *Program) findGlobals() {
 	}
 	p.provide(polyfills)
 	p.provide(slices.DeleteFunc(polyfills, func(g Global) bool { return !p.Reaches(g.Site) }))
+	p.findMirrors()
 	p.listGlobals()
+}
+
+// findMirrors looks for shims such as globalThis.window = globalThis.
+func (p *Program) findMirrors() {
+	mirrors := map[string]bool{}
+	for _, s := range p.stores {
+		if p.provided[string(s.name)] && p.Path(s.value) == realm.Global {
+			mirrors[string(s.name)] = true
+		}
+	}
+	p.mirrors = mirrors
+	clear(p.values)
+	clear(p.passable)
 }
 
 func (p *Program) listGlobals() {

@@ -64,6 +64,7 @@ type Program struct {
 	methods  map[string]bool
 	missing  map[string]bool
 	provided map[string]bool
+	mirrors  map[string]bool // globals that the bundle sets to globalThis
 	values   map[js.IExpr]Value
 	passable map[*guard]bool
 	stores   []store

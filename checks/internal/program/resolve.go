@@ -63,16 +63,23 @@ func (p *Program) path(e js.IExpr, hops int) string {
 	e = p.Resolve(e)
 	if v, ok := e.(*js.Var); ok {
 		if v = root(v); v.Decl == js.NoDecl && string(v.Data) != "arguments" {
-			return string(v.Data)
+			return p.unmirrored(string(v.Data))
 		}
 	} else if object := Object(e); object != nil && hops > 0 {
 		if owner := p.path(object, hops-1); owner != "" {
 			if name := p.Name(e); name != nil {
-				return realm.Join(owner, string(name))
+				return p.unmirrored(realm.Join(owner, string(name)))
 			}
 		}
 	}
 	return ""
+}
+
+func (p *Program) unmirrored(path string) string {
+	if p.mirrors[path] {
+		return realm.Global
+	}
+	return path
 }
 
 // Object returns the a of a.b or a[b], or nil for any other expression.
