@@ -17,7 +17,7 @@ var engineSyntax = Rule{
 		"literal stops the whole core from loading, and a bad `new RegExp` throws only when it is reached.",
 	Fix:     "Rewrite it as the message says.",
 	Example: `export const isName = (text: string) => /^\p{Hangul}+$/u.test(text);`,
-	Limits: "Patterns built at run time, and code given to `eval` or `Function`, are not seen. Nesting too deep for the " +
+	Limits: "Patterns built at run time or given to `match` as a string, and code given to `eval` or `Function`, are not seen. Nesting too deep for the " +
 		"engine's compiler is found when `watch:all` compiles the bundle. A bundle that does not parse at all fails " +
 		"whatever this rule's level is.",
 	find: findRejectedSyntax,

@@ -22,7 +22,9 @@ var missingGlobal = Rule{
 }`,
 	Limits: "Reading a member only to see whether it is there, as in `globalThis.crypto?.randomUUID()`, is no finding. " +
 		"Nor is a global that the bundle installs itself. `try` is no guard: the watch would take the `catch` where " +
-		"the phone does not. `globalThis` handed to a function is not followed, nor is a missing member that is passed as an argument, or a variable that is set after its declaration.",
+		"the phone does not. `globalThis` handed to a function is not followed, nor is a missing member that is " +
+		"an argument or a parameter's default, or a variable that is set after its declaration. A polyfill counts as " +
+		"installed even in a function that is never called.",
 	find: findMissingGlobals,
 }
 

@@ -15,8 +15,9 @@ var openDefine = Rule{
 		"does, and what it leaves is a `ReferenceError`.",
 	Fix:     "Give it a value under `[core]`: `define = { __DEV__ = \"false\" }`. `process.env.NODE_ENV` has one by default.",
 	Example: `export const speed = __DEV__ ? 60 : 1;`,
-	Limits:  "`define` replaces whole expressions, so it cannot reach `process.env[name]` or `const { NAME } = process.env`.",
-	find:    findOpenDefines,
+	Limits: "`define` replaces whole expressions, so it cannot reach `process.env[name]` or `const { NAME } = process.env`. " +
+		"`globalThis.__DEV__` is not seen.",
+	find: findOpenDefines,
 }
 
 func findOpenDefines(p *pass) (findings []finding) {
