@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/caliber/caliber/internal/fsx"
 	"github.com/caliber/caliber/internal/host"
 	"github.com/caliber/caliber/internal/testenv"
 	"github.com/caliber/caliber/internal/testenv/testengine"
@@ -103,8 +104,13 @@ func TestCompilesWithoutWarnings(t *testing.T) {
 	files["pxrun.c"] = templates.Read("replay/pxrun.c")
 	files["pxcore.c"] = host.CoreC([]byte{1, 2}, host.Limits{Width: 1, Height: 1})
 	files["pxgoldens.c"] = host.GoldensC([]host.Golden{{Name: `펫 "??/" \`, Events: "a\nb\n"}}, 5, 0.5)
-	for _, name := range []string{"drive.c", "selftest.c"} {
-		files[name], _ = os.ReadFile("testdata/" + name)
+	units := append([]string{"pxrun.c"}, host.Sources...)
+	others, _ := fsx.Glob(".", "testdata/*.c", "../bench/testdata/*.[ch]")
+	for _, path := range others {
+		name := filepath.Base(path)
+		if files[name], _ = os.ReadFile(path); filepath.Ext(name) == ".c" {
+			units = append(units, name)
+		}
 	}
 	for dir, files := range map[string]map[string][]byte{dir: files, engine: testengine.Sources(t).Files()} {
 		for name, data := range files {
@@ -115,8 +121,8 @@ func TestCompilesWithoutWarnings(t *testing.T) {
 	}
 	for _, compiler := range []string{"gcc", "clang"} {
 		t.Run(compiler, func(t *testing.T) {
-			cmd := exec.Command(testenv.Tool(t, compiler), slices.Concat(host.Flags, host.Sources,
-				[]string{"pxrun.c", "drive.c", "selftest.c", "-c", "-Wall", "-Wextra", "-Werror", "-isystem", engine})...)
+			cmd := exec.Command(testenv.Tool(t, compiler), slices.Concat(host.Flags, units,
+				[]string{"-c", "-Wall", "-Wextra", "-Werror", "-isystem", engine})...)
 			cmd.Dir = dir
 			if out, err := cmd.CombinedOutput(); err != nil {
 				t.Errorf("%v\n%s", err, out)
