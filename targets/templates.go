@@ -51,10 +51,7 @@ func Embedded(dir string) Templates {
 	return t
 }
 
-// Prebuild implements Target.
-func (Templates) Prebuild(Project) any { return nil }
-
-// Files implements Target.
+// Files renders the templates for a project.
 func (t Templates) Files(p Project) ([]emit.File, error) {
 	var m Manifest
 	manifest, err := t.readManifest(&m)

@@ -41,7 +41,7 @@ func week(l *lab) {
 	engine := must(replay.QuickJS(pxrun, filepath.Join(l.dir, "week"), must(os.ReadFile(file)), config.Default().Limits()))
 	race("replay of a week", fmt.Sprintf("pet, %d frames", run.Frames), 1, func() time.Duration {
 		began := time.Now()
-		must(engine.RecordAll(l.ctx, []scenario.Script{run}, 1, func(int) {}))
+		must(engine.Record(l.ctx, run))
 		return time.Since(began)
 	}, "its ticks, with nothing recorded", func() time.Duration {
 		return l.run(pet.dir, "env", "TZ=UTC", ticks, file, fmt.Sprint(run.Start), fmt.Sprint(run.Frames)).time

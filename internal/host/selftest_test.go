@@ -27,11 +27,11 @@ func TestSelfTest(t *testing.T) {
 		t.Fatal(err)
 	}
 	engine, _ := replay.QuickJS(pxrun, t.TempDir(), bytecode, limits)
-	results, err := engine.RecordAll(t.Context(), []scenario.Script{s.Script("s.toml")}, 1, func(int) {})
+	result, err := engine.Record(t.Context(), s.Script("s.toml"))
 	if err != nil {
 		t.Fatal(err)
 	}
-	hash, _ := strconv.ParseUint(results[0].Recording.Hash, 16, 64)
+	hash, _ := strconv.ParseUint(result.Recording.Hash, 16, 64)
 	right, wrong := host.Golden{Name: "맞음", Events: s.Events(), Hash: hash}, host.Golden{Name: "wrong", Events: s.Events(), Hash: hash + 1}
 
 	for _, c := range []struct {

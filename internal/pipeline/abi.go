@@ -3,7 +3,6 @@ package pipeline
 import (
 	"context"
 	"errors"
-	"io/fs"
 	"os"
 	"runtime"
 	"slices"
@@ -12,8 +11,6 @@ import (
 	"github.com/caliber/caliber/internal/abi"
 	"github.com/caliber/caliber/internal/diag"
 	"github.com/caliber/caliber/internal/golden"
-	"github.com/caliber/caliber/internal/host"
-	"github.com/caliber/caliber/internal/localtime"
 	"github.com/caliber/caliber/internal/replay"
 	"github.com/caliber/caliber/internal/scenario"
 	"github.com/caliber/caliber/internal/step"
@@ -51,10 +48,7 @@ func (p *Project) crossBuild(a abi.ABI) *step.Of[none] {
 			return none{}, err
 		}
 		job.Summary("%s, with %s", a, toolchain.Name)
-		checked, err := a.Build(ctx, builder, toolchain, map[string][]byte{
-			"pxcore.c":    host.CoreC(bytecode.Value(), p.Limits()),
-			"pxgoldens.c": host.GoldensC(p.selfTests(job), p.Budget.FrameMeanMs, p.Budget.FrameP95Ms),
-		})
+		checked, err := a.Build(ctx, builder, toolchain, p.compiledCore(job))
 		if err == nil {
 			job.Summary("%s, with %s: %s", a, toolchain.Name, checked)
 		}
@@ -93,7 +87,6 @@ func (p *Project) replayOnARM(a abi.ABI) *step.Of[none] {
 		}
 		passed := 0
 		for i, script := range scripts.Value() {
-			job.Track(localtime.ZoneFile(script.Zone))
 			err := p.judgeARM(ctx, job, arm, script, results[i].Recording)
 			if job.Report(diag.From(err)...); err == nil {
 				passed++
@@ -126,13 +119,8 @@ func (p *Project) onARM(ctx context.Context, job *step.Job, a abi.ABI) (replay.E
 // judgeARM tells a golden that is out of date from a core that depends on the
 // processor, by asking the desktop engine.
 func (p *Project) judgeARM(ctx context.Context, job *step.Job, arm replay.Engine, script scenario.Script, recording replay.Recording) error {
-	name := golden.PathFor(script.File)
-	problem := diag.Diagnostic{Name: "golden", Position: diag.Position{File: script.File}}
-	stored, err := job.ReadFile(p.Path(name), golden.MaxSize)
-	if errors.Is(err, fs.ErrNotExist) {
-		problem.Message, problem.Fix = "this scenario has no golden", "run watch:golden, review "+name+", and commit it"
-		return problem
-	} else if err != nil || golden.Matches(stored, recording) {
+	stored, err := p.readGolden(job, script)
+	if err != nil || golden.Matches(stored, recording) {
 		return err
 	}
 
@@ -144,6 +132,7 @@ func (p *Project) judgeARM(ctx context.Context, job *step.Job, arm replay.Engine
 	if err != nil {
 		return explain(p.bundle().Value(), err)
 	}
+	problem := diag.Diagnostic{Name: "golden", Position: diag.Position{File: script.File}}
 	if difference == nil {
 		problem.Message, problem.Fix = arm.Name+" agrees with QuickJS on this machine, but not with the golden", "run watch:parity, which shows where"
 		return problem

@@ -86,7 +86,7 @@ func (p *Project) keep(run *scenario.Scenario) (string, error) {
 // show plays a found run once more, and returns its fault as parity words it.
 func (p *Project) show(ctx context.Context, job *step.Job, engines []replay.Engine, script scenario.Script) error {
 	for _, engine := range engines {
-		if _, err := engine.RecordAll(ctx, []scenario.Script{script}, 1, func(int) {}); err != nil {
+		if _, err := engine.Record(ctx, script); err != nil {
 			return explain(p.bundle().Value(), err)
 		}
 	}

@@ -2,12 +2,29 @@ package pipeline
 
 import (
 	"context"
+	"errors"
+	"io/fs"
 
+	"github.com/caliber/caliber/internal/diag"
 	"github.com/caliber/caliber/internal/fsx"
 	"github.com/caliber/caliber/internal/golden"
 	"github.com/caliber/caliber/internal/scenario"
 	"github.com/caliber/caliber/internal/step"
 )
+
+// readGolden returns the stored text of a scenario's golden. Its absence is a
+// failed check.
+func (p *Project) readGolden(job *step.Job, script scenario.Script) ([]byte, error) {
+	name := golden.PathFor(script.File)
+	stored, err := job.ReadFile(p.Path(name), golden.MaxSize)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, diag.Diagnostic{
+			Name: "golden", Position: diag.Position{File: script.File},
+			Message: "this scenario has no golden", Fix: "run watch:golden, review " + name + ", and commit it",
+		}
+	}
+	return stored, err
+}
 
 func everyScenario(scenario.Script) bool { return true }
 

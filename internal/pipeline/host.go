@@ -34,8 +34,7 @@ func (p *Project) host() *step.Of[none] {
 		}
 
 		files := host.Files()
-		files["pxcore.c"] = host.CoreC(bytecode.Value(), p.Limits())
-		files["pxgoldens.c"] = host.GoldensC(p.selfTests(job), p.Budget.FrameMeanMs, p.Budget.FrameP95Ms)
+		maps.Copy(files, p.compiledCore(job))
 		files["sources.json"] = append(digests, '\n')
 		folder := emit.Folder{Dir: host.Dir}
 		for _, name := range slices.Sorted(maps.Keys(files)) {
@@ -46,13 +45,21 @@ func (p *Project) host() *step.Of[none] {
 	})
 }
 
+// compiledCore returns the C that is generated for the project, by name. The
+// calling step must need the bytecode and the scenarios.
+func (p *Project) compiledCore(job *step.Job) map[string][]byte {
+	return map[string][]byte{
+		"pxcore.c":    host.CoreC(p.bytecode().Value(), p.Limits()),
+		"pxgoldens.c": host.GoldensC(p.selfTests(job), p.Budget.FrameMeanMs, p.Budget.FrameP95Ms),
+	}
+}
+
 // selfTests returns the scenarios that have a golden. It is for parity to
 // complain of the others.
 func (p *Project) selfTests(job *step.Job) (tests []host.Golden) {
 	for _, script := range p.scenarios().Value() {
-		name := golden.PathFor(script.File)
-		data, _ := job.ReadFile(p.Path(name), golden.MaxSize)
-		recorded, _ := golden.Decode(name, data)
+		data, _ := p.readGolden(job, script)
+		recorded, _ := golden.Decode(golden.PathFor(script.File), data)
 		if hash, err := strconv.ParseUint(recorded.Hash, 16, 64); err == nil {
 			// A Korean name may be decomposed on a Mac, and composed in git.
 			tests = append(tests, host.Golden{Name: norm.NFC.String(script.File), Events: script.Events, Hash: hash})

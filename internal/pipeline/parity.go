@@ -3,7 +3,6 @@ package pipeline
 import (
 	"context"
 	"errors"
-	"io/fs"
 	"reflect"
 	"slices"
 	"strings"
@@ -69,8 +68,7 @@ func (p *Project) goldenFiles() ([]string, error) {
 // compare judges one scenario. A disagreement between engines comes first,
 // since no golden could settle it.
 func (p *Project) compare(ctx context.Context, job *step.Job, players []player, i int, script scenario.Script) (*replay.Mismatch, error) {
-	name := golden.PathFor(script.File)
-	stored, err := job.ReadFile(p.Path(name), golden.MaxSize)
+	stored, err := p.readGolden(job, script)
 	reference := players[0].results.Value()[i].Recording
 	for _, other := range players[1:] {
 		recording := other.results.Value()[i].Recording
@@ -91,14 +89,12 @@ func (p *Project) compare(ctx context.Context, job *step.Job, players []player, 
 		return p.disagreement(ctx, expected, actual, script, side+" matches the golden")
 	}
 
-	problem := diag.Diagnostic{Name: "golden", Position: diag.Position{File: script.File}}
-	if errors.Is(err, fs.ErrNotExist) {
-		problem.Message, problem.Fix = "this scenario has no golden", "run watch:golden, review "+name+", and commit it"
-		return nil, problem
-	} else if err != nil || golden.Matches(stored, reference) {
+	if err != nil || golden.Matches(stored, reference) {
 		return nil, err
 	}
 
+	name := golden.PathFor(script.File)
+	problem := diag.Diagnostic{Name: "golden", Position: diag.Position{File: script.File}}
 	recorded, err := golden.Decode(name, stored)
 	if err != nil {
 		return nil, err

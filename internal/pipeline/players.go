@@ -29,12 +29,7 @@ type player struct {
 // under [engines].
 func (p *Project) players() []player {
 	players := []player{
-		{"Node", p.replayOnNode(), func(ctx context.Context) (replay.Engine, error) {
-			if _, err := p.node.key()(ctx); err != nil {
-				return replay.Engine{}, err
-			}
-			return p.onNode()
-		}},
+		{"Node", p.replayOnNode(), p.onNode},
 		{"QuickJS", p.replayOnQuickJS(), func(context.Context) (replay.Engine, error) { return p.onQuickJS() }},
 	}
 	for _, name := range slices.Sorted(maps.Keys(p.Engines)) {
@@ -44,8 +39,11 @@ func (p *Project) players() []player {
 }
 
 // onNode returns Node with the project's core. The calling step must need the
-// bundle, and have p.node in its key.
-func (p *Project) onNode() (replay.Engine, error) {
+// bundle and, if it is cached, have p.node in its key.
+func (p *Project) onNode(ctx context.Context) (replay.Engine, error) {
+	if _, err := p.node.key()(ctx); err != nil {
+		return replay.Engine{}, err
+	}
 	return replay.Node(p.node.Tool, p.work("replay"), p.bundle().Value().Code, p.Limits())
 }
 
@@ -59,7 +57,7 @@ func (p *Project) replayOnNode() *step.Of[[]replay.Result] {
 	drawn := len(p.Targets) > 0
 	s := step.Step{Name: "replay:node", Group: step.Engine, Needs: needs(p.bundle().Step, p.scenarios().Step), Key: p.node.key(p.Limits(), drawn, p.Screen)}
 	return define(p, s, func(ctx context.Context, job *step.Job) ([]replay.Result, error) {
-		engine, err := p.onNode()
+		engine, err := p.onNode(ctx)
 		if err != nil {
 			return nil, err
 		}
@@ -85,7 +83,7 @@ func (p *Project) replayOnQuickJS() *step.Of[[]replay.Result] {
 			return nil, err
 		}
 		results, err := p.record(ctx, job, engine, runtime.GOMAXPROCS(0))
-		for i := 0; i < len(results) && err == nil; i++ {
+		for i := range results {
 			if p.withinBudget(results[i].Stats) {
 				continue
 			}
@@ -93,11 +91,11 @@ func (p *Project) replayOnQuickJS() *step.Of[[]replay.Result] {
 			// stands. A failure is measured again by itself, and in every later run.
 			job.DoNotCache()
 			if len(results) > 1 {
-				session := engine.Open(ctx)
-				var again replay.Result
-				again, err = session.Record(p.scenarios().Value()[i])
-				session.Close()
-				results[i].Stats, err = again.Stats, explain(p.bundle().Value(), err)
+				again, err := engine.Record(ctx, p.scenarios().Value()[i])
+				if err != nil {
+					return nil, explain(p.bundle().Value(), err)
+				}
+				results[i].Stats = again.Stats
 			}
 		}
 		return results, err
@@ -106,11 +104,7 @@ func (p *Project) replayOnQuickJS() *step.Of[[]replay.Result] {
 
 // findShell finds one of the project's [engines].
 func findShell(c *config.Config, name string) (tool.Tool, error) {
-	program, args := c.Engines[name][0], c.Engines[name][1:]
-	if strings.Contains(program, "/") {
-		program = c.Path(program)
-	}
-	return tool.Find("install it, or remove "+name+" from [engines]", program, args...)
+	return findCommand(c, c.Engines[name], "install it, or remove "+name+" from [engines]")
 }
 
 func (p *Project) shell(name string) player {

@@ -75,6 +75,16 @@ func (n *needed) key(settings ...any) func(context.Context) (any, error) {
 	}
 }
 
+// findCommand finds a command from the config: in the project if its name has a
+// slash, and else on PATH.
+func findCommand(c *config.Config, command []string, remedy string) (tool.Tool, error) {
+	name := command[0]
+	if strings.Contains(name, "/") {
+		name = c.Path(name)
+	}
+	return tool.Find(remedy, name, command[1:]...)
+}
+
 // work returns a path in the folder that git ignores.
 func (p *Project) work(name string) string { return filepath.Join(p.Root, workDir, name) }
 

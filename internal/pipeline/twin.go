@@ -49,13 +49,8 @@ func (p *Project) twin(name string) *step.Of[none] {
 	})
 }
 
-// program finds a command: in the project if its name has a slash, and else on PATH.
 func (p *Project) program(command []string) (tool.Tool, error) {
-	name := command[0]
-	if strings.Contains(name, "/") {
-		name = p.Path(name)
-	}
-	return tool.Find("build or install it; a name with no slash is looked for on PATH, so write ./NAME for one in the project", name, command[1:]...)
+	return findCommand(p.Config, command, "build or install it; a name with no slash is looked for on PATH, so write ./NAME for one in the project")
 }
 
 func (p *Project) buildTwins(ctx context.Context, command []string) error {

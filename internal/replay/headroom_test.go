@@ -21,7 +21,7 @@ func TestHeadroom(t *testing.T) {
 		`new Uint8Array(25 << 20)`:              "too close to the limit: the heap reached 25.",
 		`new Uint8Array(23 << 20)`:              "",
 	} {
-		_, err := record(t, onQuickJS(t, testengine.Runner(t), core(tick), limits()), script(t, `duration = "33ms"`))
+		_, err := testengine.OnQuickJS(t, testengine.Runner(t), core(tick), limits()).Record(t.Context(), script(t, `duration = "33ms"`))
 		if (err == nil) != (want == "") || err != nil && !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", tick, err, want)
 		}
@@ -55,7 +55,7 @@ func deepestFit(t *testing.T, pxrun tool.Tool, stackBytes int) map[string]int {
 	l := limits()
 	l.StackBytes, l.CallLimitMs = stackBytes, 60_000
 	depths := map[string]int{}
-	for _, event := range answers(t, onQuickJS(t, pxrun, core(code.String()), l), "start 0 0\nticks 0 1 1\n") {
+	for _, event := range answers(t, testengine.OnQuickJS(t, pxrun, core(code.String()), l), "start 0 0\nticks 0 1 1\n") {
 		var name string
 		var depth int
 		_, err := fmt.Sscan(event.Text, &name, &depth)

@@ -107,6 +107,13 @@ func (s *Session) Record(script scenario.Script) (Result, error) {
 	return Result{r, t.Stats, scenes}, nil
 }
 
+// Record plays one script, in a process of its own.
+func (e Engine) Record(ctx context.Context, script scenario.Script) (Result, error) {
+	session := e.Open(ctx)
+	defer session.Close()
+	return session.Record(script)
+}
+
 // RecordAll plays the scripts in up to the given number of processes, and calls
 // finished with the count so far after each. A failure stops further scripts
 // from starting, since a core that hangs would cost its time limit in each.

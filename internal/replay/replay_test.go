@@ -34,26 +34,9 @@ func core(tick string) []byte {
 			tick(now, dt) { state.n++; ` + tick + ` } } } };`)
 }
 
-func onQuickJS(t *testing.T, pxrun tool.Tool, code []byte, limits host.Limits) replay.Engine {
-	t.Helper()
-	bytecode, err := replay.Compile(t.Context(), testengine.Runner(t), code)
-	if err != nil {
-		t.Fatal(err)
-	}
-	engine, err := replay.QuickJS(pxrun, t.TempDir(), bytecode, limits)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return engine
-}
-
 func engines(t *testing.T, code []byte) (node, quick replay.Engine) {
 	t.Helper()
-	node, err := replay.Node(tool.Tool{Path: testenv.Tool(t, "node")}, t.TempDir(), code, limits())
-	if err != nil {
-		t.Fatal(err)
-	}
-	return node, onQuickJS(t, testengine.Runner(t), code, limits())
+	return testengine.OnNode(t, code, limits()), testengine.OnQuickJS(t, testengine.Runner(t), code, limits())
 }
 
 func script(t *testing.T, text string) scenario.Script {
@@ -63,12 +46,6 @@ func script(t *testing.T, text string) scenario.Script {
 		t.Fatal(err)
 	}
 	return s.Script("s.toml")
-}
-
-func record(t *testing.T, engine replay.Engine, script scenario.Script) (replay.Result, error) {
-	session := engine.Open(t.Context())
-	defer session.Close()
-	return session.Record(script)
 }
 
 const eventful = `seed = 7
@@ -85,7 +62,7 @@ func TestEveryEngineRecordsTheSame(t *testing.T) {
 		Promise.resolve().then(() => 1).then(() => { scene.late = state.n });`)
 	node, quick := engines(t, code)
 	s := script(t, eventful)
-	want, err := record(t, node, s)
+	want, err := node.Record(t.Context(), s)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -162,7 +139,7 @@ func TestFaultsFailOnBothEngines(t *testing.T) {
 			}
 			node, quick := engines(t, core(`if (state.n === 3) { `+c.fault+` }`))
 			for _, engine := range []replay.Engine{node, quick} {
-				_, err := record(t, engine, script(t, eventful))
+				_, err := engine.Record(t.Context(), script(t, eventful))
 				failure, ok := errors.AsType[*replay.Failure](err)
 				if !ok || !strings.Contains(err.Error(), c.want) || !c.slow && failure.Frame != 3 {
 					t.Errorf("%s: got %v, want %q at frame 3", engine.Name, err, c.want)
@@ -180,7 +157,7 @@ func TestAnEngineThatStopsEarlyIsNoPass(t *testing.T) {
 		`echo Welcome; cat $0`: "not a trace",
 	} {
 		engine := replay.Shell("fake", tool.Tool{Path: testenv.Tool(t, "sh"), Args: []string{"-c", answer}}, t.TempDir(), nil, limits())
-		if _, err := record(t, engine, script(t, eventful)); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := engine.Record(t.Context(), script(t, eventful)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", answer, err, want)
 		}
 	}

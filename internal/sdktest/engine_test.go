@@ -6,7 +6,6 @@ import (
 	"github.com/caliber/caliber/internal/host"
 	"github.com/caliber/caliber/internal/replay"
 	"github.com/caliber/caliber/internal/scenario"
-	"github.com/caliber/caliber/internal/testenv"
 	"github.com/caliber/caliber/internal/testenv/testengine"
 	"github.com/caliber/caliber/internal/tool"
 )
@@ -14,28 +13,10 @@ import (
 // limits are the defaults, with time enough for an emulator.
 var limits = host.Limits{Width: 64, Height: 64, HeapBytes: 32 << 20, StackBytes: 256 << 10, CallLimitMs: 60_000}
 
-func onNode(t testing.TB, code []byte) replay.Engine {
-	t.Helper()
-	engine, err := replay.Node(tool.Tool{Path: testenv.Tool(t, "node")}, t.TempDir(), code, limits)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return engine
-}
+func onNode(t testing.TB, code []byte) replay.Engine { return testengine.OnNode(t, code, limits) }
 
-// onQuickJS compiles the bytecode on this machine, as a project does, whatever
-// pxrun then loads it.
 func onQuickJS(t testing.TB, pxrun tool.Tool, code []byte) replay.Engine {
-	t.Helper()
-	bytecode, err := replay.Compile(t.Context(), testengine.Runner(t), code)
-	if err != nil {
-		t.Fatal(err)
-	}
-	engine, err := replay.QuickJS(pxrun, t.TempDir(), bytecode, limits)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return engine
+	return testengine.OnQuickJS(t, pxrun, code, limits)
 }
 
 // play replays the text of a scenario.
@@ -45,9 +26,7 @@ func play(t testing.TB, engine replay.Engine, text string) replay.Result {
 	if err != nil {
 		t.Fatal(err)
 	}
-	session := engine.Open(t.Context())
-	defer session.Close()
-	result, err := session.Record(s.Script("test.toml"))
+	result, err := engine.Record(t.Context(), s.Script("test.toml"))
 	if err != nil {
 		t.Fatal(err)
 	}

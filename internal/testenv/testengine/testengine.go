@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/caliber/caliber/internal/host"
+	"github.com/caliber/caliber/internal/replay"
 	"github.com/caliber/caliber/internal/store"
 	"github.com/caliber/caliber/internal/testenv"
 	"github.com/caliber/caliber/internal/tool"
@@ -45,4 +46,23 @@ func Runner(t testing.TB) tool.Tool {
 		t.Fatal(err)
 	}
 	return tool.Tool{Path: path}
+}
+
+// OnNode returns Node with a core.
+func OnNode(t testing.TB, code []byte, limits host.Limits) replay.Engine {
+	t.Helper()
+	engine, err := replay.Node(tool.Tool{Path: testenv.Tool(t, "node")}, t.TempDir(), code, limits)
+	testenv.OK(t, err)
+	return engine
+}
+
+// OnQuickJS returns the given pxrun with a core. The bytecode is compiled on this
+// machine, as a project's is, whatever then loads it.
+func OnQuickJS(t testing.TB, pxrun tool.Tool, code []byte, limits host.Limits) replay.Engine {
+	t.Helper()
+	bytecode, err := replay.Compile(t.Context(), Runner(t), code)
+	testenv.OK(t, err)
+	engine, err := replay.QuickJS(pxrun, t.TempDir(), bytecode, limits)
+	testenv.OK(t, err)
+	return engine
 }
