@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path"
+	"path/filepath"
 	"strings"
 )
 
@@ -22,6 +23,15 @@ func Test(ctx context.Context) error {
 // Lint runs the linters and the type checker. The tests compile the C, with
 // warnings as errors.
 func Lint(ctx context.Context) error {
+	// golangci-lint caches findings by content but with their absolute paths, so
+	// a cache shared by two checkouts reports on the other's files.
+	cache, err := filepath.Abs(".tools/lint-cache")
+	if err != nil {
+		return err
+	}
+	if err := os.Setenv("GOLANGCI_LINT_CACHE", cache); err != nil {
+		return err
+	}
 	if err := run(ctx, "golangci-lint", "run"); err != nil {
 		return err
 	}
