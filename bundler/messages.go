@@ -82,5 +82,5 @@ func position(at *api.Location) diag.Position {
 	if at == nil {
 		return diag.Position{}
 	}
-	return diag.Position{File: at.File, Line: at.Line, Column: at.Column + 1, Source: at.LineText}
+	return diag.Position{File: at.File, Line: at.Line, Source: at.LineText}.Seek(at.Column)
 }

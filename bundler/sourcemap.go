@@ -12,7 +12,6 @@ import (
 	"strconv"
 	"strings"
 	"sync"
-	"unicode/utf16"
 
 	"github.com/caliber/caliber/internal/diag"
 )
@@ -109,19 +108,9 @@ func (m *SourceMap) Locate(line, column int) (diag.Position, bool) {
 	at := diag.Position{File: s.file, Line: int(found.line) + 1, Column: int(found.column) + 1}
 	if lines := s.lines(); at.Line <= len(lines) && lines[found.line] != "" {
 		at.Source = lines[found.line]
-		at.Column = byteOffset(at.Source, int(found.column)) + 1
+		at = at.Seek(at.Offset()) // a package's own map may point past the line
 	}
 	return at, true
-}
-
-func byteOffset(text string, units int) int {
-	for offset, r := range text {
-		if units <= 0 {
-			return offset
-		}
-		units -= utf16.RuneLen(r)
-	}
-	return len(text)
 }
 
 // Containing yields the name and the lines of each file that holds a word of

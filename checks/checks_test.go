@@ -103,7 +103,7 @@ func TestFixtures(t *testing.T) {
 			}
 			for _, d := range check(t, project) {
 				line := fmt.Sprintf("%s:%d", d.File, d.Line)
-				text := strings.Split(project[d.File], "\n")[max(d.Line-1, 0)][max(d.Column-1, 0):]
+				text := strings.Split(project[d.File], "\n")[max(d.Line-1, 0)][d.Offset():]
 				marks := wanted[line]
 				if len(marks) == 0 || d.Name != rule.Name || d.Fix == "" {
 					t.Errorf("unwanted [%s] %v", d.Name, d)

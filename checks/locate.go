@@ -41,8 +41,8 @@ func (p *pass) locate(findings []finding) []finding {
 		line, _ := slices.BinarySearch(l.starts, f.offset+1)
 		before := p.bundle.Code[l.starts[line-1]:f.offset]
 		f.Position = p.origin(line, len(utf16.Encode(bytes.Runes(before)))+1)
-		if f.Source != "" {
-			f.Column += max(strings.Index(f.Source[f.Column-1:], f.token), 0)
+		if from := f.Offset(); f.Source != "" {
+			f.Position = f.Seek(from + max(strings.Index(f.Source[from:], f.token), 0))
 		}
 		if f.module = l.modules[line-1]; f.module != "" && f.module != f.File {
 			f.Notes = append(f.Notes, "bundled from "+f.module)
@@ -56,7 +56,8 @@ func (p *pass) locate(findings []finding) []finding {
 func (f *finding) clip() {
 	const longLine, reach = 1000, 60
 	if len(f.Source) > longLine {
-		near := f.Source[max(f.Column-1-reach, 0):min(f.Column-1+reach, len(f.Source))]
+		at := f.Offset()
+		near := f.Source[max(at-reach, 0):min(at+reach, len(f.Source))]
 		f.Source, f.Notes = "", append(f.Notes, "near: "+strings.ToValidUTF8(near, ""))
 	}
 }

@@ -112,7 +112,7 @@ func readComment(file string, lines []string, i int, literals [][]byte) (w *waiv
 		return nil, ""
 	}
 	rule, reason, _ := strings.Cut(strings.TrimPrefix(comment, marker), ":")
-	at := diag.Position{File: file, Line: i + 1, Column: match[2] + 1, Source: lines[i]}
+	at := diag.Position{File: file, Line: i + 1, Source: lines[i]}.Seek(match[2])
 	opening := strings.TrimSpace(lines[i][:match[2]])
 	if strings.Trim(opening, "/*") == "" && strings.TrimSpace(after) == "" {
 		i = skipComments(lines, i, !strings.HasPrefix(opening, "//"))

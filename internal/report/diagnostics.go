@@ -61,7 +61,7 @@ func excerpt(at diag.Position, paint palette) string {
 		return ""
 	}
 	const reach = 100
-	column := min(max(at.Column-1, 0), len(at.Source))
+	column := at.Offset()
 	before := plain(strings.ToValidUTF8(at.Source[max(0, column-reach):column], ""))
 	after := plain(strings.ToValidUTF8(at.Source[column:min(len(at.Source), column+reach)], ""))
 	number := strconv.Itoa(at.Line)

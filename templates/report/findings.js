@@ -7,7 +7,7 @@ import { el } from "./dom.js";
  * @property {string} [name]
  * @property {string} [file]
  * @property {number} [line]
- * @property {number} [column] in bytes
+ * @property {number} [column]
  * @property {string} [source]
  * @property {string[]} [notes]
  * @property {string} [fix]
@@ -38,8 +38,7 @@ export function findingCard({ severity, name, file, line, column, source, messag
 function excerpt(source, column = 0) {
   const reach = 100;
   if (!column) return [source.slice(0, 2 * reach)];
-  const bytes = new TextEncoder().encode(source).subarray(0, column - 1);
-  const at = new TextDecoder().decode(bytes).length;
+  const at = column - 1;
   const [, word, rest] = /^([\p{L}\p{N}_$]+|.?)(.*)/su.exec(source.slice(at, at + reach)) ?? [];
   return [source.slice(Math.max(0, at - reach), at), el("mark", word), rest];
 }
