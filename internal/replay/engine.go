@@ -30,6 +30,8 @@ type Engine struct {
 	SeeScenes bool
 	// Command starts a process that reads events from standard input.
 	Command func(context.Context) *exec.Cmd
+	// tracesInterrupts is set if SIGINT makes the process print its stack and end.
+	tracesInterrupts bool
 	// once is set in place of Command for a shell that takes a single script.
 	once func(ctx context.Context, events string) (*exec.Cmd, error)
 }
@@ -49,8 +51,8 @@ func Node(node tool.Tool, dir string, code []byte, limits host.Limits) (Engine, 
 	core, coreErr := lay(dir, "core.js", code)
 	world, worldErr := lay(dir, "world.js", templates.Read("replay/world.js"))
 	loop, loopErr := lay(dir, "replay.cjs", templates.Read("replay/loop.js"), templates.Read("replay/node.js"))
-	e := Engine{Name: "Node", Limits: limits}
-	args := append([]string{"--max-old-space-size=" + strconv.Itoa(e.memoryLimit()>>21), loop, core, world}, numbers(limits.Width, limits.Height)...)
+	e := Engine{Name: "Node", Limits: limits, tracesInterrupts: true}
+	args := append([]string{"--trace-sigint", "--max-old-space-size=" + strconv.Itoa(e.memoryLimit()>>21), loop, core, world}, numbers(limits.Width, limits.Height)...)
 	e.Command = func(ctx context.Context) *exec.Cmd {
 		cmd := node.Command(ctx, args...)
 		// A golden must not depend on what NODE_OPTIONS preloads, nor wait for

@@ -28,6 +28,7 @@ type Session struct {
 	input   io.WriteCloser
 	lines   *bufio.Scanner
 	stderr  *head
+	hung    *atomic.Bool
 	waiting atomic.Int64 // counts up around each wait for a frame, so odd means waiting
 }
 
@@ -93,7 +94,8 @@ func (s *Session) start(command func(context.Context) (*exec.Cmd, error)) error 
 	s.lines = bufio.NewScanner(output)
 	s.lines.Buffer(make([]byte, 64<<10), maxLine)
 	s.lines.Split(splitLines)
-	go s.watch(ctx, cmd.Process.Pid, kill)
+	s.hung = new(atomic.Bool)
+	go s.watch(ctx, cmd.Process, s.hung, kill)
 	return nil
 }
 
@@ -115,6 +117,8 @@ func (s *Session) died() error {
 	s.kill(nil)
 	s.cmd = nil
 	switch {
+	case s.hung.Load():
+		return s.engine.hang(stderr)
 	case cause != nil:
 		return cause
 	case strings.Contains(stderr, "heap out of memory"):

@@ -4,12 +4,14 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"strings"
+	"sync/atomic"
 	"time"
 )
 
 // watch kills an engine that keeps us waiting for one frame, or eats memory.
 // It counts ticks and not time, so a laptop's sleep is no hang.
-func (s *Session) watch(ctx context.Context, pid int, kill context.CancelCauseFunc) {
+func (s *Session) watch(ctx context.Context, process *os.Process, hung *atomic.Bool, kill context.CancelCauseFunc) {
 	const tick = 50 * time.Millisecond
 	ticker := time.NewTicker(tick)
 	defer ticker.Stop()
@@ -19,7 +21,7 @@ func (s *Session) watch(ctx context.Context, pid int, kill context.CancelCauseFu
 			return
 		case <-ticker.C:
 		}
-		if resident(pid) > s.engine.memoryLimit() {
+		if resident(process.Pid) > s.engine.memoryLimit() {
 			kill(outOfMemory)
 			return
 		}
@@ -28,7 +30,23 @@ func (s *Session) watch(ctx context.Context, pid int, kill context.CancelCauseFu
 			last, stuck = now, 0
 		}
 	}
-	kill(Thrown(fmt.Sprintf("interrupted: no frame finished in %s; look for an endless loop", s.engine.patience())))
+	hung.Store(true)
+	if s.engine.tracesInterrupts && process.Signal(os.Interrupt) == nil {
+		select {
+		case <-ctx.Done():
+		case <-time.After(2 * time.Second):
+		}
+	}
+	kill(nil)
+}
+
+// hang returns the error of an engine that hung, with any stack that it printed.
+func (e Engine) hang(stderr string) Thrown {
+	text := fmt.Sprintf("interrupted: no frame finished in %s; look for an endless loop", e.patience())
+	if start := strings.Index(stderr, "\n    at "); start >= 0 {
+		text += stderr[start:]
+	}
+	return Thrown(text)
 }
 
 const outOfMemory = Thrown("out of memory: the core holds far more than a watch allows")
