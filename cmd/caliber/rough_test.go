@@ -138,7 +138,8 @@ func TestNoChildOutlivesASignal(t *testing.T) {
 			prepare(&s)
 			var out bytes.Buffer
 			cmd := s.command("caliber", "watch:all")
-			cmd.Stdout, cmd.Stderr = &out, &out
+			temp := t.TempDir()
+			cmd.Stdout, cmd.Stderr, cmd.Env = &out, &out, append(cmd.Env, "TMPDIR="+temp)
 			testenv.OK(t, cmd.Start())
 			started := eventually(func() bool { return strings.Contains(s.processes(), child) })
 			_ = cmd.Process.Signal(signal)
@@ -148,6 +149,9 @@ func TestNoChildOutlivesASignal(t *testing.T) {
 			time.Sleep(100 * time.Millisecond) // a grandchild is killed, but not waited for
 			if left := s.processes(); left != "" {
 				t.Errorf("%s left behind:\n%s", signal, left)
+			}
+			if left, _ := os.ReadDir(temp); len(left) > 0 {
+				t.Errorf("%s left temporary files: %v", signal, left)
 			}
 		}
 	}

@@ -115,7 +115,8 @@ func (b Builder) lay(dir string, files map[string][]byte) error {
 
 func (b Builder) run(ctx context.Context, dir string, args ...string) error {
 	cmd := b.CC.Command(ctx, slices.Concat(Flags, b.Extra, args)...)
-	cmd.Dir = dir
+	// A compiler that is killed cannot remove its own temporary files.
+	cmd.Dir, cmd.Env = dir, append(cmd.Env, "TMPDIR="+dir)
 	_, err := tool.Output(cmd)
 	return err
 }
