@@ -3,9 +3,7 @@ package pipeline
 import (
 	"context"
 	"fmt"
-	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"sync"
 
@@ -30,9 +28,8 @@ func load(o Options) (*Project, error) {
 	if err != nil {
 		return nil, err
 	}
-	inCI := !slices.Contains([]string{"", "0", "false"}, strings.ToLower(os.Getenv("CI")))
 	return &Project{
-		Config: c, writer: emit.Writer{Root: c.Root, Frozen: inCI},
+		Config: c, writer: emit.Writer{Root: c.Root, Frozen: tool.InCI()},
 		node: &needed{find: tool.Node}, cc: &needed{find: tool.CC}, steps: map[string]any{},
 	}, nil
 }

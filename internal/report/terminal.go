@@ -12,6 +12,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/caliber/caliber/internal/step"
+	"github.com/caliber/caliber/internal/tool"
 )
 
 // Terminal prints a line for each step. On a real terminal it keeps a live line
@@ -38,7 +39,7 @@ type running struct {
 // step ran.
 func NewTerminal(out io.Writer, verbose bool) *Terminal {
 	t := &Terminal{out: out, paint: paletteFor(out), verbose: verbose, stop: make(chan struct{})}
-	if file, ok := out.(*os.File); ok && isTerminal(out) && os.Getenv("CI") == "" {
+	if file, ok := out.(*os.File); ok && isTerminal(out) && !tool.InCI() {
 		t.width, _, _ = term.GetSize(int(file.Fd()))
 	}
 	go func() {

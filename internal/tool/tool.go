@@ -74,6 +74,11 @@ func Environ() []string {
 	})
 }
 
+// InCI reports whether $CI is set, and not to 0 or false.
+func InCI() bool {
+	return !slices.Contains([]string{"", "0", "false"}, strings.ToLower(os.Getenv("CI")))
+}
+
 // Output runs cmd and returns its standard output. An error carries what it
 // wrote to standard error.
 func Output(cmd *exec.Cmd) ([]byte, error) {
