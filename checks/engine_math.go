@@ -24,7 +24,8 @@ var engineMath = Rule{
 	Limits: "The import counts only if it is evaluated before every other module, since an earlier one could call or " +
 		"keep the engine's function. `sqrt`, `floor` and the other exactly specified functions are no findings, nor " +
 		"is an exact `Math.pow(2, 32)`. If `Math` itself is handed on as a value, " +
-		"a `sin` or the like on any object that cannot be traced is a finding too.",
+		"a `sin` or the like on any object that cannot be traced is a finding too. A fraction's `toString(36)`, or in " +
+		"any base but 10 and the powers of 2, can also differ; without types it is not told from an integer's, so only a replay finds it.",
 	find: findEngineMath,
 }
 

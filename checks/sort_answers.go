@@ -120,12 +120,15 @@ func callsRandom(p *pass, body *js.BlockStmt, seen map[*js.BlockStmt]bool) (draw
 	return draws
 }
 
-// ignores reports whether a function never looks at its arguments.
-func ignores(params *js.Params, body *js.BlockStmt) bool {
-	isUsed := func(param js.BindingElement) bool {
-		v, ok := param.Binding.(*js.Var)
-		return !ok || v.Uses > 1
+// itemsSeen returns how many of its two arguments a comparator may look at.
+func itemsSeen(params *js.Params, body *js.BlockStmt) (count int) {
+	if params.Rest != nil || slices.ContainsFunc(body.Undeclared, func(v *js.Var) bool { return string(v.Data) == "arguments" }) {
+		return 2
 	}
-	isArguments := func(v *js.Var) bool { return string(v.Data) == "arguments" }
-	return params.Rest == nil && !slices.ContainsFunc(params.List, isUsed) && !slices.ContainsFunc(body.Undeclared, isArguments)
+	for _, param := range params.List {
+		if v, ok := param.Binding.(*js.Var); !ok || v.Uses > 1 {
+			count++
+		}
+	}
+	return count
 }

@@ -10,7 +10,7 @@ import (
 
 var sortComparator = Rule{
 	Name:  "sort-comparator",
-	Finds: "A `sort` whose comparator is random, or can say only one of \"before\" and \"after\"",
+	Finds: "A `sort` whose comparator is random, looks at only one item, or can say only one of \"before\" and \"after\"",
 	Reason: "The standard fixes the order only for a consistent comparator. With any other, the result depends on " +
 		"which pairs the engine asks about, and V8 and QuickJS use different algorithms. A seeded generator does not help.",
 	Fix:     "Return a negative number, zero or a positive one, as `a - b` does. To shuffle, use Fisher–Yates.",
@@ -63,6 +63,7 @@ const (
 	random  fault = "a random comparator"
 	boolean fault = "a boolean comparator"
 	oneSign fault = "a comparator with only one sign"
+	oneSide fault = "a comparator that looks at only one item"
 )
 
 // maxSteps ends a search through comparators that are defined by one another.
@@ -87,7 +88,9 @@ func faultOf(p *pass, e js.IExpr, steps int) (kind fault) {
 			return cmp.Or(follow(e.X), follow(e.Y))
 		}
 	case *js.CallExpr:
-		if string(p.Name(e.X)) == "bind" && len(e.Args.List) == 1 {
+		if program.Object(e) != nil {
+			break // a private member
+		} else if string(p.Name(e.X)) == "bind" && len(e.Args.List) == 1 {
 			return follow(program.Object(e.X))
 		} else if factory := bodyOf(p, e.X); factory != nil && len(factory.List) > 0 {
 			if last, ok := factory.List[len(factory.List)-1].(*js.ReturnStmt); ok {
@@ -107,19 +110,23 @@ func faultOfFunction(p *pass, params *js.Params, body *js.BlockStmt) fault {
 	a.collect(p, body)
 	varies := a.other || a.negative && a.positive
 	switch {
-	case a.coinToss || callsRandom(p, body, map[*js.BlockStmt]bool{}) || varies && ignores(params, body):
+	case a.coinToss || callsRandom(p, body, map[*js.BlockStmt]bool{}) || varies && itemsSeen(params, body) == 0:
 		return random
 	case a.boolean && !a.negative:
 		return boolean
 	case a.negative != a.positive && !a.other:
 		return oneSign
+	case varies && itemsSeen(params, body) == 1:
+		return oneSide
 	}
 	return ""
 }
 
-// bodyOf returns that of the one function that e can be, or nil.
+// bodyOf returns that of the one function that a call of e can run, or nil.
 func bodyOf(p *pass, e js.IExpr) *js.BlockStmt {
-	e = p.Resolve(e)
+	if e = p.Resolve(e); string(p.Name(e)) == "call" && p.Held(e) == nil {
+		e = p.Resolve(program.Object(e))
+	}
 	if held := p.Held(e); len(held) == 1 {
 		e = p.Resolve(held[0])
 	}

@@ -87,6 +87,7 @@ func (w *walker) movedDeclaration(e js.IExpr) bool {
 		return false
 	}
 	w.define(assignment.X.(*js.Var), assignment.Y)
+	w.notePrivateMethod(assignment)
 	w.expression(assignment.Y, Read)
 	return true
 }

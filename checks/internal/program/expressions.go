@@ -28,7 +28,11 @@ func (w *walker) expression(e js.IExpr, use Use) (start int) {
 		w.Members = append(w.Members, Site{e, use, start, offset, w.guard})
 		return start
 	case *js.CallExpr:
-		return w.call(e, e.X, needs(e.Optional), e.Args.List)
+		start = w.call(e, e.X, needs(e.Optional), e.Args.List)
+		if w.notePrivateField(e); isPrivate(e) {
+			w.Members = append(w.Members, w.site(e, use, start))
+		}
+		return start
 	case *js.NewExpr:
 		return w.call(e, e.X, Needed, Arguments(e))
 	case *js.GroupExpr:
@@ -218,6 +222,7 @@ func (w *walker) binary(e *js.BinaryExpr, use Use) {
 			name, _ := member.Y.(js.LiteralExpr)
 			w.noteMember(name.Data, e.Y)
 		}
+		w.notePrivateMethod(e)
 		w.noteAlias(e.X, e.Y)
 		if pattern, ok := e.X.(*js.ObjectExpr); ok {
 			for _, property := range pattern.List {
@@ -258,7 +263,7 @@ func (w *walker) guarded(condition js.IExpr, want bool, e js.IExpr, use Use) {
 }
 
 func (w *walker) text(e js.IExpr) {
-	if start := w.expression(e, Read); is[*js.Var](e) || is[*js.NewExpr](e) || is[*js.DotExpr](e) {
+	if start := w.expression(e, Read); is[*js.Var](e) || is[*js.NewExpr](e) || is[*js.DotExpr](e) || isPrivate(e) {
 		w.Texts = append(w.Texts, w.site(e, Read, start))
 	}
 }

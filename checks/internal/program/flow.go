@@ -12,11 +12,12 @@ type store struct {
 	value js.IExpr // nil for an accessor
 }
 
-// Held returns what the member e may hold, if it belongs to this or to an object
-// that the bundle plainly makes. Without types, it has to go by the member's name.
+// Held returns what the member e may hold, if it is private, or belongs to this or
+// to an object that the bundle plainly makes. Without types, it has to go by the
+// member's name.
 func (p *Program) Held(e js.IExpr) []js.IExpr {
 	name := p.Name(e)
-	if name == nil || !p.IsOwn(Object(e)) {
+	if name == nil || !isPrivate(e) && !p.IsOwn(Object(e)) {
 		return nil
 	}
 	if p.held == nil {

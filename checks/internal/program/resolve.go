@@ -82,7 +82,7 @@ func (p *Program) unmirrored(path string) string {
 	return path
 }
 
-// Object returns the a of a.b or a[b], or nil for any other expression.
+// Object returns the a of a.b, a[b] or a.#b, or nil for any other expression.
 func Object(e js.IExpr) js.IExpr {
 	switch e := e.(type) {
 	case *js.DotExpr:
@@ -90,10 +90,11 @@ func Object(e js.IExpr) js.IExpr {
 	case *js.IndexExpr:
 		return e.X
 	}
-	return nil
+	object, _ := private(e)
+	return object
 }
 
-// Name returns the b of a.b or a["b"], or nil if it is not known.
+// Name returns the b of a.b or a["b"], or what stands for it in a.#b, or nil if it is not known.
 func (p *Program) Name(e js.IExpr) []byte {
 	switch e := e.(type) {
 	case *js.DotExpr:
@@ -104,7 +105,8 @@ func (p *Program) Name(e js.IExpr) []byte {
 			return key.Data[1 : len(key.Data)-1]
 		}
 	}
-	return nil
+	_, name := private(e)
+	return name
 }
 
 // Callee returns what a call or a construction calls, or nil for any other expression.
