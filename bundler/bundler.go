@@ -26,6 +26,10 @@ const (
 	MetaFile = ".caliber/core.meta.json"
 )
 
+// Extensions are what an import without one tries. The order is that of Expo's
+// Metro, so that phone and watch take the same file.
+var Extensions = []string{".ts", ".tsx", ".mjs", ".js", ".jsx", ".json", ".cjs"}
+
 // Options say what to bundle. Paths and globs are relative to Root, which must
 // be a real, absolute path.
 type Options struct {
@@ -48,13 +52,34 @@ type Tracker interface {
 type Bundle struct {
 	Code, Map, Meta []byte
 	// Sources has the digest of the text of each module and tsconfig, by path.
-	Sources  map[string]string
-	Warnings []diag.Diagnostic
+	Sources map[string]string
+	// Manifests has what each package.json said of which file an import means.
+	Manifests map[string]Fields
+	Warnings  []diag.Diagnostic
+}
+
+// ModuleHeadedBy returns the module whose code follows a line of the bundle, or
+// "" if that line is not one of esbuild's headings.
+func (b *Bundle) ModuleHeadedBy(line string) string {
+	if name, ok := strings.CutPrefix(strings.TrimSuffix(line, "\n"), "  // "); ok && b.Sources[name] != "" {
+		return name
+	}
+	return ""
+}
+
+// makeStrict does what the standard asks for ES modules, and esbuild does only
+// when a tsconfig says so.
+func (b *Bundle) makeStrict() {
+	const directive, opening, mappings = "\"use strict\";\n", "var CaliberCore = ", "\n  \"mappings\": \""
+	if head, _, _ := bytes.Cut(b.Code, []byte(opening)); !bytes.Contains(head, []byte(directive)) {
+		b.Code = bytes.Replace(b.Code, []byte(opening), []byte(directive+opening), 1)
+		b.Map = bytes.Replace(b.Map, []byte(mappings), []byte(mappings+";"), 1)
+	}
 }
 
 // MarshalBinary is many times faster than JSON on megabytes of text.
 func (b *Bundle) MarshalBinary() ([]byte, error) {
-	rest, err := json.Marshal(Bundle{Sources: b.Sources, Warnings: b.Warnings})
+	rest, err := json.Marshal(Bundle{Sources: b.Sources, Manifests: b.Manifests, Warnings: b.Warnings})
 	// JSON holds no NUL, so only the code can, and it goes last.
 	return bytes.Join([][]byte{rest, b.Map, b.Meta, b.Code}, []byte{0}), err
 }
@@ -104,13 +129,17 @@ func Build(options Options, tracker Tracker) (*Bundle, error) {
 			return nil, b.entryProblem("the core imports a style sheet, which a watch cannot use", "import it from the phone's code")
 		}
 	}
-	if diag.ExitStatus(problems) != 0 {
+	if !g.hasCommonJS {
+		bundle.makeStrict()
+	}
+	if problems = append(problems, diag.From(b.requireMembers(bundle))...); diag.ExitStatus(problems) != 0 {
 		return nil, diag.Join(problems)
 	}
 	if g.entryIsESM && !bytes.Contains(bundle.Code, []byte(" createCore: () =>")) && !bytes.Contains(bundle.Code, []byte("__reExport(")) {
 		return nil, b.entryProblem("the entry does not export createCore", "add: export function createCore(host: Host): Core")
 	}
 	maps.Copy(bundle.Sources, b.trackResolution(g))
+	bundle.Manifests = b.steeringFields(g)
 	return bundle, nil
 }
 
@@ -127,20 +156,21 @@ type build struct {
 
 func (b *build) esbuildOptions(plugins ...api.Plugin) api.BuildOptions {
 	return api.BuildOptions{
-		AbsWorkingDir: b.Root,
-		EntryPoints:   []string{fsx.Abs(b.Root, b.Entry)},
-		Outfile:       filepath.FromSlash(CodeFile),
-		Bundle:        true,
-		Format:        api.FormatIIFE,
-		GlobalName:    "CaliberCore",
-		Target:        api.ES2020,
-		Platform:      api.PlatformNeutral,
-		MainFields:    []string{"module", "main"},
-		Define:        b.Define,
-		Sourcemap:     api.SourceMapLinked,
-		Metafile:      true,
-		Plugins:       plugins,
-		LogOverride:   overrides(),
+		AbsWorkingDir:     b.Root,
+		EntryPoints:       []string{fsx.Abs(b.Root, b.Entry)},
+		Outfile:           filepath.FromSlash(CodeFile),
+		Bundle:            true,
+		Format:            api.FormatIIFE,
+		GlobalName:        "CaliberCore",
+		Target:            api.ES2020,
+		Platform:          api.PlatformNeutral,
+		MainFields:        []string{"module", "main"},
+		ResolveExtensions: Extensions,
+		Define:            b.Define,
+		Sourcemap:         api.SourceMapLinked,
+		Metafile:          true,
+		Plugins:           plugins,
+		LogOverride:       overrides(),
 	}
 }
 

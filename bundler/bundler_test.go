@@ -13,6 +13,7 @@ import (
 
 	"golang.org/x/tools/txtar"
 
+	"github.com/caliber/caliber/internal/diag"
 	"github.com/caliber/caliber/internal/fsx"
 	"github.com/caliber/caliber/internal/testenv"
 )
@@ -61,6 +62,10 @@ func outcome(bundle *Bundle, err error) string {
 		return err.Error() + "\n"
 	}
 	text := fmt.Sprintln("ok:", strings.Join(slices.Sorted(maps.Keys(bundle.Sources)), " "))
+	for _, file := range slices.Sorted(maps.Keys(bundle.Manifests)) {
+		fields, _ := fsx.JSON(bundle.Manifests[file], "")
+		text += fmt.Sprintf("%s: %s", file, fields)
+	}
 	for _, warning := range bundle.Warnings {
 		text += fmt.Sprintln("warning:", warning)
 	}
@@ -112,7 +117,7 @@ func TestCases(t *testing.T) {
 func TestTargetIsES2020(t *testing.T) {
 	archive := txtar.Parse([]byte("-- src/index.ts --\nexport function createCore(a: any) { a.b ??= class { c = 1 } }\n"))
 	bundle, err := Build(unpack(t, t.TempDir(), archive, bytes.Clone), untracked{})
-	if err != nil || !bytes.HasPrefix(bundle.Code, []byte("var CaliberCore = (() => {")) || bytes.Contains(bundle.Code, []byte("??=")) || bytes.Contains(bundle.Code, []byte("c = 1")) {
+	if err != nil || !bytes.HasPrefix(bundle.Code, []byte("\"use strict\";\nvar CaliberCore = (() => {")) || bytes.Contains(bundle.Code, []byte("??=")) || bytes.Contains(bundle.Code, []byte("c = 1")) {
 		t.Errorf("%v\n%s", err, bundle.Code)
 	}
 }
@@ -121,5 +126,25 @@ func TestLegacyEncodingIsNamed(t *testing.T) {
 	archive := txtar.Parse([]byte("-- src/index.ts --\nexport const createCore = () => '\xc7\xd1'\n"))
 	if _, err := Build(unpack(t, t.TempDir(), archive, bytes.Clone), untracked{}); err == nil || !strings.Contains(err.Error(), "src/index.ts is not UTF-8") {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestModulesAreStrict(t *testing.T) {
+	const entry = "-- src/index.ts --\n%simport './part';\nexport const createCore = () => marker;\n-- src/part.js --\n%s\n"
+	for files, want := range map[string]int{
+		fmt.Sprintf(entry, "", "export {}"):                                                                     1,
+		fmt.Sprintf(entry, "#!/usr/bin/env node\n", "export {}"):                                                1,
+		fmt.Sprintf(entry, "", "exports.sloppy = leak = 1"):                                                     0,
+		fmt.Sprintf(entry, "", "export {}") + "-- tsconfig.json --\n" + `{"compilerOptions": {"strict": true}}`: 1,
+	} {
+		bundle, err := Build(unpack(t, t.TempDir(), txtar.Parse([]byte(files)), bytes.Clone), untracked{})
+		testenv.OK(t, err)
+		sourceMap, err := ParseSourceMap(bundle.Map)
+		testenv.OK(t, err)
+		use := diag.AtOffset(CodeFile, bundle.Code, bytes.Index(bundle.Code, []byte("marker")))
+		at, _ := sourceMap.Locate(use.Line, use.Column)
+		if bytes.Count(bundle.Code, []byte("\"use strict\";\nvar CaliberCore")) != want || bytes.Count(bundle.Code, []byte("use strict")) != want || at.Source[at.Offset():] != "marker;" {
+			t.Errorf("%s\ngives a marker at %s, and\n%s", files, at, bundle.Code)
+		}
 	}
 }

@@ -23,9 +23,10 @@ type edge struct {
 }
 
 type graph struct {
-	edges      []edge
-	entryIsESM bool
-	hasGlob    bool // an import such as require(`./levels/${n}`)
+	edges       []edge
+	entryIsESM  bool
+	hasCommonJS bool
+	hasGlob     bool // an import such as require(`./levels/${n}`)
 }
 
 // readMetafile returns the graph of a build that succeeded.
@@ -57,6 +58,7 @@ func (b *build) readMetafile(text string) (graph, error) {
 		unplaced[external.Path] = true
 	}
 	for name, input := range meta.Inputs {
+		g.hasCommonJS = g.hasCommonJS || input.Format == "cjs"
 		for _, imported := range input.Imports {
 			if !imported.External {
 				g.edges = append(g.edges, edge{from: b.fileOf(name), specifier: imported.Original, to: b.fileOf(imported.Path)})

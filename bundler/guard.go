@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/caliber/caliber/internal/diag"
+	"github.com/caliber/caliber/internal/fsx"
 )
 
 const maxViolations = 20
@@ -77,6 +78,8 @@ func (b *build) judge(e edge, trees map[string]string) (d diag.Diagnostic, refus
 		}
 		if d.Fix = keepOut; e.isRequire && inNodeModules(e.from) {
 			d.Fix = allowRequireFix(e.from)
+		} else if home := b.homeOf(fsx.Abs(b.Root, e.from)); len(b.Allow) > 0 && home != "" && b.manifestIn(home).dependsOn(packageName(name)) {
+			d.Fix = "package.json lists it, so install your packages; or " + keepOut
 		}
 	case b.denies(e.to):
 		d.Message = fmt.Sprintf("%s is denied by core.deny", e.to)

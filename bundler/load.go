@@ -55,6 +55,9 @@ func (b *build) load(args api.OnLoadArgs) (api.OnLoadResult, error) {
 
 	data, err := b.tracker.ReadFile(args.Path, maxModuleSize)
 	text := fsx.Text(data)
+	if args.With["type"] == "bytes" {
+		text = data
+	}
 	record(text)
 	// esbuild merges a module's own source map into ours.
 	if _, link, found := bytes.Cut(text[bytes.LastIndexByte(bytes.TrimRight(text, "\n"), '\n')+1:], []byte("//# sourceMappingURL=")); found && !bytes.Contains(link, []byte(":")) {

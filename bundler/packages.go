@@ -16,6 +16,12 @@ type manifest struct {
 	Name                                                                  string
 	Dependencies, DevDependencies, PeerDependencies, OptionalDependencies map[string]any
 	Main, Module, Exports, Tsconfig                                       any
+
+	fields Fields // nil if there is no such file
+}
+
+func (m *manifest) dependsOn(name string) bool {
+	return cmp.Or(m.Dependencies[name], m.DevDependencies[name], m.PeerDependencies[name], m.OptionalDependencies[name]) != nil
 }
 
 const maxConfigSize = 8 << 20
@@ -25,7 +31,9 @@ func (b *build) manifestIn(dir string) *manifest {
 	if b.manifests[dir] == nil {
 		b.manifests[dir] = &manifest{}
 		if data, err := b.tracker.ReadFile(filepath.Join(dir, "package.json"), maxConfigSize); err == nil {
-			_ = json.Unmarshal(fsx.Text(data), b.manifests[dir]) // esbuild reports a broken one
+			// esbuild reports a broken one.
+			text := fsx.Text(data)
+			_, _ = json.Unmarshal(text, b.manifests[dir]), json.Unmarshal(text, &b.manifests[dir].fields)
 		}
 	}
 	return b.manifests[dir]
@@ -118,7 +126,7 @@ func (b *build) packageBehind(e edge) (foreign, bool) {
 	if !own || home == "" && !isWithin(b.Root, to) {
 		return found(home, "is an alias for another package")
 	}
-	if m := b.manifestIn(cmp.Or(home, b.Root)); cmp.Or(m.Dependencies[name], m.DevDependencies[name], m.PeerDependencies[name], m.OptionalDependencies[name]) != nil {
+	if b.manifestIn(cmp.Or(home, b.Root)).dependsOn(name) {
 		return foreign{e.to, "is a dependency in package.json, mapped to a local copy"}, true
 	}
 	return foreign{}, false

@@ -19,11 +19,8 @@ type layout struct {
 
 func layOut(bundle *bundler.Bundle) (l layout) {
 	start, module := 0, ""
-	for line := range bytes.Lines(bundle.Code) {
-		// esbuild heads each module's code with its path.
-		if name, ok := bytes.CutPrefix(bytes.TrimSuffix(line, []byte("\n")), []byte("  // ")); ok && bundle.Sources[string(name)] != "" {
-			module = string(name)
-		}
+	for line := range strings.Lines(string(bundle.Code)) {
+		module = cmp.Or(bundle.ModuleHeadedBy(line), module)
 		l.starts, l.modules = append(l.starts, start), append(l.modules, module)
 		start += len(line)
 	}
