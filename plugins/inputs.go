@@ -18,6 +18,7 @@ import (
 type Inputs struct {
 	Config       string              `json:"config"` // the digest of caliber.toml
 	Sprites      *Sprites            `json:"sprites,omitempty"`
+	Engine       map[string]string   `json:"engine,omitempty"` // the pinned digests, by path
 	ModuleEnding string              `json:"moduleEnding"`
 	Modules      map[string]*Modules `json:"modules"` // by folder
 }

@@ -40,6 +40,15 @@ var pinned = sync.OnceValue(func() map[string]string {
 // Names returns the pinned files' names, sorted.
 func Names() []string { return slices.Sorted(maps.Keys(pinned())) }
 
+// Digests returns the pinned files' SHA-256, by their paths in a project.
+func Digests() map[string]string {
+	digests := map[string]string{}
+	for name, digest := range pinned() {
+		digests[Dir+"/"+name] = digest
+	}
+	return digests
+}
+
 // maxFileSize is over three times the largest pinned file.
 const maxFileSize = 8 << 20
 

@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/caliber/caliber/bundler"
 	"github.com/caliber/caliber/internal/config"
 	"github.com/caliber/caliber/internal/emit"
 	"github.com/caliber/caliber/internal/golden"
@@ -26,9 +27,10 @@ func (p *Project) host() *step.Of[none] {
 		sources := maps.Clone(bundle.Value().Sources)
 		sources[config.FileName] = p.Digest
 		digests, err := json.MarshalIndent(struct {
-			Notice string            `json:"notice"`
-			Files  map[string]string `json:"files"`
-		}{emit.Notice, sources}, "", "  ")
+			Notice    string                    `json:"notice"`
+			Files     map[string]string         `json:"files"`
+			Manifests map[string]bundler.Fields `json:"manifests"`
+		}{emit.Notice, sources, bundle.Value().Manifests}, "", "  ")
 		if err != nil {
 			return none{}, err
 		}

@@ -17,6 +17,7 @@ import (
 	"github.com/caliber/caliber/plugins"
 	"github.com/caliber/caliber/targets"
 	"github.com/caliber/caliber/targets/builtin"
+	quickjs "github.com/caliber/caliber/vendor-quickjs"
 )
 
 // WatchWire emits the SDK, the host and each target's wiring. With check, it
@@ -76,7 +77,7 @@ func (p *Project) wiring() *step.Of[none] {
 		}
 		inputs := p.wiringInputs(job)
 		if len(prebuild) > 0 {
-			inputs.Sprites = plugins.SpritesIn(p.Screen.Sprites, sprites)
+			inputs.Sprites, inputs.Engine = plugins.SpritesIn(p.Screen.Sprites, sprites), quickjs.Digests()
 		}
 		plugin, err := plugins.Expo(prebuild, inputs)
 		if err != nil {

@@ -14,28 +14,47 @@ const exists = (name) => fs.existsSync(path.resolve(root, name));
 /** @param {string} folder from the root */
 const entriesOf = (folder) => (exists(folder) ? fs.readdirSync(path.resolve(root, folder)) : []);
 
+/** @param {Uint8Array} bytes */
+const sha256 = (bytes) => crypto.createHash("sha256").update(bytes).digest("hex");
+
 /**
- * As Caliber takes it: text is UTF-8 with no byte order mark and no CRLF.
- * @param {string} name from the root
+ * As Caliber takes text: UTF-8, with no byte order mark and no CRLF.
+ * @param {Buffer} bytes
  */
-function digest(name) {
-  const hash = crypto.createHash("sha256");
-  let bytes = fs.readFileSync(path.resolve(root, name));
-  if (/\.png$/i.test(name)) return hash.update(bytes).digest("hex");
-  if (bytes[0] === 0xfe) bytes.swap16();
+function asText(bytes) {
+  if (bytes[0] === 0xfe && bytes.length % 2 === 0) bytes.swap16();
   if (bytes[0] === 0xff) bytes = Buffer.from(bytes.toString("utf16le"));
   const text = bytes.toString("latin1").replace(/^\xEF\xBB\xBF/, "");
-  return hash.update(text.replaceAll("\r\n", "\n"), "latin1").digest("hex");
+  return Buffer.from(text.replaceAll("\r\n", "\n"), "latin1");
 }
 
 /**
  * @param {string} name from the root
- * @param {string} recorded
+ * @param {string} recorded the digest of its bytes, or of its text
  * @returns {string[]}
  */
 function compare(name, recorded) {
   if (!exists(name)) return [`${name} is gone`];
-  return digest(name) === recorded ? [] : [`${name} has changed`];
+  const bytes = fs.readFileSync(path.resolve(root, name));
+  return sha256(bytes) === recorded || sha256(asText(bytes)) === recorded ? [] : [`${name} has changed`];
+}
+
+/** @param {Record<string, string>} digests by path */
+const changedFiles = (digests) =>
+  Object.entries(digests).flatMap(([name, recorded]) => compare(name, recorded));
+
+/**
+ * A package.json can lead an import to another file, while every file stays as it was.
+ * @param {Record<string, Record<string, unknown>>} manifests
+ */
+function changedManifests(manifests) {
+  return Object.entries(manifests).flatMap(([name, fields]) => {
+    if (!exists(name)) return [`${name} is gone`];
+    const now = JSON.parse(readText(name));
+    return Object.keys(fields)
+      .filter((field) => JSON.stringify(now[field] ?? null) !== JSON.stringify(fields[field]))
+      .map((field) => `"${field}" in ${name} has changed`);
+  });
 }
 
 /** A new file can take over an import while every old one stays as it was. */
@@ -93,8 +112,11 @@ function changedOutput(folder) {
 /** @param {{ folder: string } | undefined} target */
 function check(target) {
   if (!exists(SOURCES)) throw failure("the watch has no compiled core", FIX);
+  const { files, manifests } = readJSON(SOURCES);
   const stale = new Set([
-    ...Object.entries(readJSON(SOURCES).files).flatMap(([name, recorded]) => compare(name, recorded)),
+    ...changedFiles(files),
+    ...changedManifests(manifests),
+    ...changedFiles(inputs.engine ?? {}),
     ...compare("caliber.toml", inputs.config),
     ...newModules(),
     ...changedSprites(),

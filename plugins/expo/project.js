@@ -14,6 +14,7 @@ const path = require("node:path");
  * @typedef {object} Inputs What the wiring was made from.
  * @property {string} config the digest of caliber.toml
  * @property {{ folder: string, digests: Record<string, string> }} [sprites]
+ * @property {Record<string, string>} [engine] the pinned digests of QuickJS's sources, by path
  * @property {string} moduleEnding a pattern for the files that can take an import over
  * @property {Record<string, { imports: string[], files: string[] }>} modules by folder
  */
@@ -23,7 +24,7 @@ const root = fs.realpathSync(path.join(__dirname, "..", ".."));
 
 /** @param {string} name */
 function readText(name) {
-  return new TextDecoder().decode(fs.readFileSync(path.join(root, name)));
+  return new TextDecoder().decode(fs.readFileSync(path.resolve(root, name)));
 }
 
 /** @param {string} name */
