@@ -7,8 +7,12 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"path"
+	"regexp"
 
+	"github.com/caliber/caliber/bundler"
 	"github.com/caliber/caliber/internal/config"
+	"github.com/caliber/caliber/internal/diag"
 	"github.com/caliber/caliber/internal/fsx"
 	"github.com/caliber/caliber/internal/golden"
 	"github.com/caliber/caliber/templates"
@@ -17,10 +21,7 @@ import (
 // Scenario is where the starter scenario goes.
 const Scenario = "scenarios/first.toml"
 
-const (
-	usualEntry = "src/core/index.ts"
-	otherEntry = "src/watch-core/index.ts" // for an app whose src/core is something else
-)
+const usualEntry = "src/core/index.ts"
 
 // Write adds what dir lacks to be a project, and returns the paths that it
 // wrote. A folder with a caliber.toml lacks nothing.
@@ -28,9 +29,9 @@ func Write(dir string) (written []string, err error) {
 	if exists(dir, config.FileName) {
 		return nil, nil
 	}
-	entry := usualEntry
-	if source, err := os.ReadFile(fsx.Abs(dir, entry)); err == nil && !bytes.Contains(source, []byte("createCore")) {
-		entry = otherEntry
+	entry, err := chooseEntry(dir)
+	if err != nil {
+		return nil, err
 	}
 	for _, file := range []struct {
 		name string
@@ -50,6 +51,28 @@ func Write(dir string) (written []string, err error) {
 		written = append(written, file.name)
 	}
 	return written, nil
+}
+
+// chooseEntry returns the core that dir has, or else a place for the starter
+// where it cannot take over one of the app's imports.
+func chooseEntry(dir string) (string, error) {
+	isCore := regexp.MustCompile(`\bcreateCore\b`)
+	for _, folder := range []string{path.Dir(usualEntry), "src/watch-core"} {
+		indexes, err := fsx.Glob(dir, folder+"/index.*")
+		if len(indexes) == 0 || err != nil {
+			return folder + "/index.ts", err
+		}
+		for _, extension := range bundler.Extensions {
+			name := folder + "/index" + extension
+			if source, _ := os.ReadFile(fsx.Abs(dir, name)); isCore.Match(fsx.Text(source)) {
+				return name, nil
+			}
+		}
+	}
+	return "", diag.Diagnostic{
+		Severity: diag.Fatal, Message: "src/core and src/watch-core both hold something other than a core",
+		Fix: "write a caliber.toml whose [core] entry names the file that exports createCore",
+	}
 }
 
 // NeedsGolden reports whether dir holds the starter scenario, unedited and with
