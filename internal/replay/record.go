@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -62,6 +63,14 @@ func (f *Failure) Error() string {
 }
 
 func (f *Failure) Unwrap() error { return f.Thrown }
+
+// LacksBuiltin reports whether the core seems to have used something that
+// QuickJS has, and Node only since version 21 or later.
+func (f *Failure) LacksBuiltin() bool {
+	const recent = `groupBy|withResolvers|fromAsync|union|intersection|(symmetricD|d)ifference|is(Sub|Super)setOf|isDisjointFrom|` +
+		`Promise\.try|RegExp\.escape|Error\.isError|sumPrecise|f16round|Iterator|Float16Array|(Async)?DisposableStack`
+	return f.Engine == "Node" && regexp.MustCompile(`^\w+: .*\b((`+recent+`) is not (a function|defined)|not disposable)`).MatchString(string(f.Thrown))
+}
 
 // UnknownColour starts the Thrown of a core that painted colour 3 or above.
 const UnknownColour = "the core painted a colour that the palette lacks"

@@ -194,3 +194,16 @@ func TestFeedAndLoad(t *testing.T) {
 		}
 	}
 }
+
+func TestABuiltinThatNodeLacks(t *testing.T) {
+	for fault, want := range map[string]bool{
+		`delete Object.groupBy; Object.groupBy([], String)`: true,
+		`delete Set.prototype.union; new Set().union()`:     true,
+		`state.reunion()`: false,
+	} {
+		_, err := testengine.OnNode(t, core(fault), limits()).Record(t.Context(), script(t, eventful))
+		if failure, ok := errors.AsType[*replay.Failure](err); !ok || failure.LacksBuiltin() != want {
+			t.Errorf("%s: got %v, want %t", fault, err, want)
+		}
+	}
+}
