@@ -1,8 +1,11 @@
 package emit
 
 import (
+	"cmp"
 	"context"
+	"maps"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -16,7 +19,7 @@ import (
 func (w Writer) Permit(ctx context.Context, names []string) error {
 	message := "this generated file is out of date"
 	if !w.Check {
-		if !w.Frozen || len(names) == 0 || fsx.Repository(w.Root) == "" {
+		if !w.Frozen {
 			return nil
 		}
 		var err error
@@ -40,15 +43,37 @@ func (w Writer) Permit(ctx context.Context, names []string) error {
 	return diag.Join(stale)
 }
 
-// tracked returns those of the names that git tracks. If git cannot say, that
-// is an error: guessing "none" would let a stale core ship.
+// tracked returns those of the names that git tracks. A link may lead anywhere,
+// so it asks the repository that really holds each. If git cannot say, that is an
+// error: guessing "none" would let a stale core ship.
 func tracked(ctx context.Context, root string, names []string) ([]string, error) {
-	git, err := tool.Find("install git: with CI set, Caliber asks it which files are committed", "git")
-	if err != nil {
-		return nil, err
+	byRepository := map[string]map[string]string{} // names, by their paths there
+	for _, name := range names {
+		dir := fsx.Real(filepath.Dir(fsx.Abs(root, name)))
+		if top := fsx.Repository(dir); top != "" {
+			if byRepository[top] == nil {
+				byRepository[top] = map[string]string{}
+			}
+			byRepository[top][fsx.Rel(top, filepath.Join(dir, path.Base(name)))] = name
+		}
 	}
-	cmd := git.Command(ctx, append([]string{"--literal-pathspecs", "ls-files", "-z", "--"}, names...)...)
-	cmd.Dir = root
-	out, err := tool.Output(cmd)
-	return strings.FieldsFunc(string(out), func(r rune) bool { return r == 0 }), err
+	var found []string
+	for top, paths := range byRepository {
+		git, err := tool.Find("install git: with CI set, Caliber asks it which files are committed", "git")
+		if err != nil {
+			return nil, err
+		}
+		cmd := git.Command(ctx, slices.AppendSeq([]string{"--literal-pathspecs", "ls-files", "-z", "--"}, maps.Keys(paths))...)
+		cmd.Dir = top
+		out, err := tool.Output(cmd)
+		if err != nil {
+			return nil, err
+		}
+		for listed := range strings.FieldsFuncSeq(string(out), func(r rune) bool { return r == 0 }) {
+			// On a Mac, git composes a Korean name that the disk holds decomposed.
+			found = append(found, cmp.Or(paths[listed], listed))
+		}
+	}
+	slices.Sort(found)
+	return found, nil
 }

@@ -125,6 +125,16 @@ func Rel(root, path string) string {
 	return filepath.ToSlash(path)
 }
 
+// Real resolves the links in an absolute path, as far as it exists.
+func Real(path string) string {
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		return resolved
+	} else if path == filepath.Dir(path) {
+		return path
+	}
+	return filepath.Join(Real(filepath.Dir(path)), filepath.Base(path))
+}
+
 // Repository returns the top of the git checkout that holds an absolute folder,
 // or "".
 func Repository(dir string) string {

@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -47,7 +48,15 @@ func (p *Project) bundle() *step.Of[*bundler.Bundle] {
 		Allow: p.Core.Allow, Deny: p.Core.Deny, AllowRequire: p.Core.AllowRequire,
 	}
 	// A core may import the SDK and the kernels.
-	s := step.Step{Name: "bundle", Group: step.Core, Needs: append(needs(p.sdk().Step), p.kernels()...), Key: step.Settings(options)}
+	s := step.Step{Name: "bundle", Group: step.Core, Needs: append(needs(p.sdk().Step), p.kernels()...)}
+	s.Key = func(context.Context) (any, error) {
+		// The guard judges real paths, which a glob through a link would never match.
+		options.Deny = slices.Clone(p.Core.Deny)
+		for _, glob := range p.Core.Deny {
+			options.Deny = append(options.Deny, fsx.Rel(p.Root, fsx.Real(p.Path(glob))))
+		}
+		return options, nil
+	}
 	return define(p, s, func(_ context.Context, job *step.Job) (*bundler.Bundle, error) {
 		// Whatever happens next, no older bundle may be left to ship.
 		for _, name := range []string{bundler.CodeFile, bundler.MapFile, bundler.MetaFile} {
@@ -110,6 +119,9 @@ func explain(bundle *bundler.Bundle, err error) error {
 	}
 	if failure, ok := errors.AsType[*replay.Failure](err); ok {
 		d.File = cmp.Or(d.File, failure.Script.File)
+		if failure.LacksBuiltin() {
+			d.Fix = "if this is the standard built-in, this Node is too old for it: use a later one"
+		}
 		d.Notes = append(d.Notes, fmt.Sprintf("on %s, in %s at %s", failure.Engine, failure.Script.File, failure.Script.When(failure.Frame)))
 		for _, line := range failure.Logs {
 			d.Notes = append(d.Notes, "logged before: "+line)

@@ -42,6 +42,5 @@ func Annotate(out io.Writer, dir string, list []diag.Diagnostic) {
 // workspace is often behind a link.
 func realPath(dir string) string {
 	dir, _ = filepath.Abs(dir) // without a current folder, no run gets this far
-	resolved, _ := filepath.EvalSymlinks(dir)
-	return cmp.Or(resolved, dir)
+	return fsx.Real(dir)
 }
