@@ -84,10 +84,9 @@ func (s *Session) Record(script scenario.Script) (Result, error) {
 		if s.engine.SeeScenes {
 			scenes.see(t)
 		}
-		if t.badPixel >= 0 {
+		if t.screen.unknown != "" {
 			s.Close()
-			x, row := t.badPixel%t.width, t.badPixel/t.width
-			t.err = Thrown(fmt.Sprintf("%s, at pixel (%d, %d) of layer %d", UnknownColour, x, row%t.height, row/t.height))
+			t.err = Thrown(UnknownColour + ", at " + t.screen.unknown)
 			break
 		}
 		for _, event := range t.Events {

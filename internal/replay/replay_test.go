@@ -70,7 +70,7 @@ func TestEveryEngineRecordsTheSame(t *testing.T) {
 	r := want.Recording
 	last := r.Checkpoints[len(r.Checkpoints)-1]
 	got := fmt.Sprintln(r.Hash, r.Save, r.Haptics, len(r.Checkpoints), last.Frame, string(last.Scene), last.Layers)
-	if want := `2842d69f1493bf82 {"n":20,"loads":1,"clocks":[1790236802000,100,1790236802000,1790236802000,17,500,true],` +
+	if want := `a2e8fa5c2313f5c6 {"n":20,"loads":1,"clocks":[1790236802000,100,1790236802000,1790236802000,17,500,true],` +
 		`"early":[0.15629516984336078,1790236801500],"sub":true} map[위 \n:1] 8 20 {"text":"a\\\n\r🥚","late":20} [[.#+.# +]]`; got != want+"\n" {
 		t.Errorf("got %s", got)
 	}
@@ -85,11 +85,37 @@ func TestEveryEngineRecordsTheSame(t *testing.T) {
 	}
 }
 
-// Rows of 5 pixels straddle the words in which the JavaScript loop compares them.
+// Layers of 23×13 end within a block, a word and a digit. The core also tells
+// what it painted through its scene, which the trace must agree with.
 func TestRandomPictures(t *testing.T) {
-	node, quick := engines(t, core(`for (let n = state.n % 4; n > 0; n--) lcd[Math.random() * 15 | 0] = Math.random() * 3`))
-	if d, err := replay.Diverge(t.Context(), node, quick, script(t, `duration = "2m"`)); d != nil || err != nil {
-		t.Errorf("got %+v, %v", d, err)
+	code, l := core(`if (state.n === 1) this.layers = [new Uint8Array(299), new Uint8Array(299)];
+		const pick = (count) => Math.random() * count | 0;
+		for (let n = state.n % 4; n > 0; n--) this.layers[pick(2)][pick(299)] = pick(pick(2) ? 4 : 256);
+		scene.painted = this.layers.map((layer) => Array.from(layer, (colour) => ".#+"[colour] ?? "?").join(""))`), limits()
+	l.Width, l.Height = 23, 13
+	var hashes []uint64
+	for _, engine := range []replay.Engine{testengine.OnNode(t, code, l), testengine.OnQuickJS(t, testengine.Runner(t), code, l)} {
+		session := engine.Open(t.Context())
+		defer session.Close()
+		trace := session.Play("start 0 0\nticks 0 1500 1\n")
+		for trace.Next() {
+			var painted []string
+			for _, rows := range trace.Layers() {
+				text := ""
+				for _, row := range append(rows, make([]string, l.Height-len(rows))...) {
+					text += row + strings.Repeat(".", l.Width-len(row))
+				}
+				painted = append(painted, text)
+			}
+			if got := `{"painted":["` + strings.Join(painted, `","`) + `"]}`; got != trace.Scene {
+				t.Fatalf("%s, frame %d:\n got %s\nwant %s", engine.Name, trace.Frame, got, trace.Scene)
+			}
+		}
+		testenv.OK(t, trace.Err())
+		hashes = append(hashes, trace.Hash())
+	}
+	if hashes[0] != hashes[1] {
+		t.Errorf("the engines' hashes are %x", hashes)
 	}
 }
 
@@ -155,7 +181,7 @@ func TestAnEngineThatStopsEarlyIsNoPass(t *testing.T) {
 	for answer, want := range map[string]string{
 		`true`:                 "the engine stopped",
 		`echo "done {}"`:       "played 0 of the 20 frames",
-		`echo "row 99 1"`:      "not a trace",
+		`echo "pixels 99 1"`:   "not a trace",
 		`echo Welcome; cat $0`: "not a trace",
 	} {
 		engine := replay.Shell("fake", tool.Tool{Path: testenv.Tool(t, "sh"), Args: []string{"-c", answer}}, t.TempDir(), nil, limits())

@@ -6,12 +6,9 @@ import (
 	"fmt"
 	"hash"
 	"hash/fnv"
-	"slices"
 	"strconv"
 	"strings"
 )
-
-const maxLayers = 8 // PX_MAX_LAYERS
 
 // Trace follows one script, a frame at a time, in constant memory.
 type Trace struct {
@@ -27,14 +24,11 @@ type Trace struct {
 	// Stats are set at the end, by QuickJS only.
 	Stats Stats
 
-	session       *Session
-	width, height int
-	layerCount    int
-	pixels        []byte // digits
-	badPixel      int    // the index of the first with an unknown colour, or -1
-	hash          hash.Hash64
-	ended         bool
-	err           error
+	session *Session
+	screen  screen
+	hash    hash.Hash64
+	ended   bool
+	err     error
 }
 
 // Event is something that happened between two frames.
@@ -52,11 +46,7 @@ type Stats struct {
 }
 
 func newTrace(s *Session) *Trace {
-	width, height := s.engine.Limits.Width, s.engine.Limits.Height
-	return &Trace{
-		session: s, width: width, height: height, badPixel: -1,
-		pixels: bytes.Repeat([]byte{'0'}, width*height*maxLayers), hash: fnv.New64a(),
-	}
+	return &Trace{session: s, screen: newScreen(s.engine.Limits.Width, s.engine.Limits.Height), hash: fnv.New64a()}
 }
 
 // Next moves to the next stop. It returns false at the end, or on an error.
@@ -119,16 +109,12 @@ func (t *Trace) apply(line []byte) (stop bool) {
 		if err != nil || count < 0 || count > maxLayers {
 			return t.malformed(line)
 		}
-		t.layerCount = count
-	case "row":
+		t.screen.layers = count
+	case "pixels":
 		number, digits, _ := bytes.Cut(rest, []byte(" "))
-		row, err := strconv.Atoi(string(number))
-		if err != nil || row < 0 || row >= t.layerCount*t.height || len(digits) != t.width {
+		start, err := strconv.Atoi(string(number))
+		if err != nil || !t.screen.set(start, digits) {
 			return t.malformed(line)
-		}
-		copy(t.pixels[row*t.width:], digits)
-		if x := slices.IndexFunc(digits, func(digit byte) bool { return digit-'0' > 2 }); x >= 0 && t.badPixel < 0 {
-			t.badPixel = row*t.width + x
 		}
 	default:
 		return t.malformed(line)
@@ -149,18 +135,4 @@ func unescape(text []byte) string { return unescaper.Replace(string(text)) }
 // Layers returns the picture as text: for each layer its rows, with "." for
 // clear, "#" for ink, "+" for cover and "?" for any other colour. Clear pixels
 // at the end of a row, and clear rows at the end of a layer, are left out.
-func (t *Trace) Layers() [][]string {
-	layers := make([][]string, t.layerCount)
-	for i := range layers {
-		rows, used := make([]string, t.height), 0
-		for y := range rows {
-			digits := t.pixels[(i*t.height+y)*t.width:][:t.width]
-			rows[y] = string(bytes.Map(func(digit rune) rune { return rune(".#+?"[min(uint32(digit-'0'), 3)]) }, bytes.TrimRight(digits, "0")))
-			if rows[y] != "" {
-				used = y + 1
-			}
-		}
-		layers[i] = rows[:used]
-	}
-	return layers
-}
+func (t *Trace) Layers() [][]string { return t.screen.text() }

@@ -9,7 +9,7 @@ import (
 
 // A shell under [engines] may print anything.
 func FuzzTrace(f *testing.F) {
-	f.Add([]byte("layers 2\nrow 3 012\nscene {\"sprites\":[{}]}\nhaptic a\\n\nlog \nframe\nsave x\ndone {}\n"))
+	f.Add([]byte("layers 2\npixels 6 016\nscene {\"sprites\":[{}]}\nhaptic a\\n\nlog \nframe\nsave x\ndone {}\n"))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		trace := newTrace(Engine{Limits: host.Limits{Width: 3, Height: 2}}.Open(t.Context()))
 		var scenes Scenes

@@ -61,22 +61,32 @@ static void trace_number(const player *p, const char *kind, int number) {
     px_replay_line(p->replay, kind, text);
 }
 
+/* A layer is traced in blocks of this many pixels, two to a digit. */
+#define BLOCK 256
+
+static void trace_block(const player *p, size_t start, size_t count) {
+    uint8_t block[BLOCK] = {0};
+    memcpy(block, p->pixels + start, count);
+    for (int i = 0; i < BLOCK; i++) block[i] = block[i] < 3 ? block[i] : 3;
+
+    char line[32 + BLOCK / 2];
+    char *digits = line + snprintf(line, 32, "pixels %zu ", start), *end = digits + (count + 1) / 2;
+    for (int i = 0; i < BLOCK / 2; i++) digits[i] = (char)('0' + 4 * block[2 * i] + block[2 * i + 1]);
+    *end++ = '\n';
+    p->replay->trace(p->replay->context, line, (size_t)(end - line));
+}
+
 static void trace_layers(player *p, const px_frame *frame) {
     if (frame->layer_count != p->layer_count) trace_number(p, "layers", frame->layer_count);
     p->layer_count = frame->layer_count;
 
-    size_t width = (size_t)frame->width;
-    for (int row = 0; row < frame->layer_count * frame->height; row++) {
-        const uint8_t *now = frame->pixels + (size_t)row * width;
-        uint8_t *before = p->pixels + (size_t)row * width;
-        if (memcmp(now, before, width) == 0) continue;
-        memcpy(before, now, width);
-
-        char line[32 + width];
-        char *end = line + snprintf(line, 32, "row %d ", row);
-        for (size_t x = 0; x < width; x++) *end++ = (char)('0' + (now[x] < 9 ? now[x] : 9));
-        *end++ = '\n';
-        p->replay->trace(p->replay->context, line, (size_t)(end - line));
+    size_t area = (size_t)frame->width * (size_t)frame->height;
+    for (size_t start = 0, count; start < area * (size_t)frame->layer_count; start += count) {
+        size_t left = area - start % area;
+        count = left < BLOCK ? left : BLOCK;
+        if (memcmp(frame->pixels + start, p->pixels + start, count) == 0) continue;
+        memcpy(p->pixels + start, frame->pixels + start, count);
+        trace_block(p, start, count);
     }
 }
 

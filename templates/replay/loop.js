@@ -23,20 +23,37 @@ function describe(thrown) {
   }
 }
 
-/** @typedef {{ words: Int32Array, pixels: Uint8Array }} Layer one buffer, seen in two ways */
+/** A layer is traced in blocks of this many pixels, two to a digit. */
+const BLOCK = 256;
 
-/** Returns the first pixel, from the given one on, in which two layers differ, or one past their end. */
-function nextDifference(/** @type {Layer} */ a, /** @type {Layer} */ b, /** @type {number} */ from) {
-  let at = from;
-  while (at % 4 !== 0 && a.pixels[at] === b.pixels[at]) at++;
-  if (at % 4 !== 0) return at;
-  const left = a.words;
-  const right = b.words;
-  const count = left.length;
-  let word = at >> 2;
-  while (word < count && left[word] === right[word]) word++;
-  for (at = word * 4; word < count && a.pixels[at] === b.pixels[at]; ) at++;
-  return at;
+/** Reports whether two layers, seen as words of four pixels, differ in a range of words. */
+function differ(
+  /** @type {Int32Array} */ a,
+  /** @type {Int32Array} */ b,
+  /** @type {number} */ from,
+  /** @type {number} */ to,
+) {
+  for (let at = from; at < to; at++) if (a[at] !== b[at]) return true;
+  return false;
+}
+
+/** Writes the digits of a range of words. Its first pixel is a word's lowest byte. */
+function writeDigits(
+  /** @type {Uint8Array} */ out,
+  /** @type {number} */ used,
+  /** @type {Int32Array} */ words,
+  /** @type {number} */ from,
+  /** @type {number} */ to,
+) {
+  for (let at = from; at < to; at++) {
+    let word = words[at];
+    // Any colour above 3 becomes 3. The sum carries into bit 6 of each such byte.
+    const above = ((((word >>> 2) & 0x3f3f3f3f) + 0x3f3f3f3f) >>> 6) & 0x01010101;
+    word = (word & 0x03030303) | (above * 3);
+    const pairs = (word << 2) | (word >>> 8);
+    out[used++] = 48 | (pairs & 15);
+    out[used++] = 48 | ((pairs >>> 16) & 15);
+  }
 }
 
 /** @param {Shell} shell @param {number} width @param {number} height */
@@ -101,7 +118,7 @@ function createPlayer(shell, width, height) {
   };
   const last = { scene: "", count: 0, layers: Array.from({ length: MAX_LAYERS }, newLayer) };
   const fresh = newLayer();
-  const rows = new Uint8Array((width + 16) * height);
+  const lines = new Uint8Array(Math.ceil(area / BLOCK) * (32 + BLOCK / 2));
 
   /** @param {number} index @param {any} layer */
   function traceLayer(index, layer) {
@@ -116,23 +133,18 @@ function createPlayer(shell, width, height) {
     if (shell.same(layer, before.pixels)) return;
     fresh.pixels.set(layer);
     let used = 0;
-    for (let at = nextDifference(fresh, before, 0); at < area; ) {
-      const y = Math.floor(at / width);
-      used = writeRow(used, index * height + y, y * width);
-      at = nextDifference(fresh, before, (y + 1) * width);
+    for (let start = 0; start < area; start += BLOCK) {
+      const count = Math.min(BLOCK, area - start);
+      const [from, to] = [start >> 2, (start + count + 3) >> 2];
+      if (!differ(fresh.words, before.words, from, to)) continue;
+      const head = `pixels ${index * area + start} `;
+      for (let i = 0; i < head.length; i++) lines[used++] = head.charCodeAt(i);
+      writeDigits(lines, used, fresh.words, from, to);
+      used += (count + 1) >> 1;
+      lines[used++] = 10;
     }
-    put(shell.ascii(rows.subarray(0, used)));
+    put(shell.ascii(lines.subarray(0, used)));
     before.words.set(fresh.words);
-  }
-
-  /** Adds a row of the fresh layer to rows, and returns the new length. */
-  function writeRow(/** @type {number} */ used, /** @type {number} */ row, /** @type {number} */ start) {
-    const { pixels } = fresh;
-    const head = `row ${row} `;
-    for (let i = 0; i < head.length; i++) rows[used++] = head.charCodeAt(i);
-    for (let at = start, end = start + width; at < end; at++) rows[used++] = 48 + Math.min(pixels[at], 9);
-    rows[used++] = 10;
-    return used;
   }
 
   /** Awaiting costs more than most frames, so it is done only when a job may be waiting. */

@@ -30,11 +30,10 @@ class Replay(private val world: String) : PxHost.Callbacks {
     private fun trace(frame: Frame) {
         if (frame.layerCount != (last?.layerCount ?: 0)) line("layers", "${frame.layerCount}")
         val before = (last?.pixels ?: ByteArray(0)).copyOf(frame.pixels.size)
-        for (row in 0 until frame.layerCount * frame.height) {
-            val from = row * frame.width
-            val to = from + frame.width
-            if ((from until to).any { frame.pixels[it] != before[it] }) {
-                line("row $row", frame.pixels.copyOfRange(from, to).joinToString(""))
+        for (layer in frame.pixels.indices.chunked(frame.width * frame.height)) {
+            for (block in layer.chunked(256).filter { block -> block.any { frame.pixels[it] != before[it] } }) {
+                val pairs = block.map { frame.pixels[it].toInt() }.chunked(2)
+                line("pixels ${block[0]}", pairs.joinToString("") { "${'0' + 4 * it[0] + it.getOrElse(1) { 0 }}" })
             }
         }
         if (frame.sceneJson != last?.sceneJson) line("scene", frame.sceneJson)
