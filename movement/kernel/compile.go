@@ -5,14 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"go/ast"
-	"go/build"
-	"go/parser"
-	"go/scanner"
 	"go/token"
 	"go/types"
-	"io"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -24,36 +18,46 @@ import (
 
 const check = "kernel"
 
-// loader type-checks packages as they are imported, without their native files.
+// loader parses the packages that a kernel turns out to need.
 type loader struct {
 	root     string
 	read     func(string) ([]byte, error)
 	packages []*Package
+	kernel   *Package
+	wanted   map[*Package]bool
 	fset     *token.FileSet
-	info     *types.Info
-	checked  map[*Package]*types.Package
-	kernels  []subset.Package // imports before importers
+	sources  map[*Package][]*source
 	texts    map[string][]byte
 	problems []diag.Diagnostic
 }
 
-// compile translates the last of the packages.
+// compile translates the last of the packages. Only types can say which imports
+// it rests on, so it is checked again as long as that finds more of them.
 func compile(root string, packages []*Package, read func(string) ([]byte, error)) (*ir.Program, error) {
+	kernel := packages[len(packages)-1]
 	l := &loader{
-		root: root, read: read, packages: packages, fset: token.NewFileSet(),
-		checked: map[*Package]*types.Package{}, texts: map[string][]byte{},
-		info: &types.Info{
-			Types:      map[ast.Expr]types.TypeAndValue{},
-			Defs:       map[*ast.Ident]types.Object{},
-			Uses:       map[*ast.Ident]types.Object{},
-			Selections: map[*ast.SelectorExpr]*types.Selection{},
-		},
+		root: root, read: read, packages: packages, kernel: kernel, wanted: map[*Package]bool{kernel: true},
+		fset: token.NewFileSet(), sources: map[*Package][]*source{}, texts: map[string][]byte{},
 	}
-	if l.load(packages[len(packages)-1]); len(l.problems) > 0 {
-		return nil, diag.Join(l.problems)
+	var t *typed
+	var refusals []subset.Refusal
+	for checked := 0; checked < len(l.wanted); {
+		checked = len(l.wanted)
+		if t = l.check(); len(l.problems) > 0 {
+			return nil, diag.Join(l.problems)
+		}
+		refusals = t.reach()
 	}
-	last := len(l.kernels) - 1
-	program, refusals := subset.Compile(l.info, l.kernels[last], l.kernels[:last])
+	var program *ir.Program
+	if len(refusals) == 0 {
+		var imports []subset.Package
+		for _, pkg := range packages {
+			if l.wanted[pkg] && pkg != kernel && !pkg.Standard {
+				imports = append(imports, group(l.sources[pkg]))
+			}
+		}
+		program, refusals = subset.Compile(t.info, group(l.sources[kernel]), imports)
+	}
 	for _, r := range refusals {
 		l.report(l.fset.PositionFor(r.Pos, false), r.Message, r.Fix)
 	}
@@ -67,86 +71,71 @@ func (l *loader) report(at token.Position, message, fix string) {
 	})
 }
 
+// typed is the wanted packages, type-checked. Any other import is empty, and
+// the files of all systems are taken together, so errors are to be expected.
+// They count only where the kernel reaches them.
+type typed struct {
+	*loader
+	info    *types.Info
+	checked map[*Package]*types.Package
+	errors  []types.Error
+}
+
+func (l *loader) check() *typed {
+	t := &typed{loader: l, checked: map[*Package]*types.Package{}, info: &types.Info{
+		Types:      map[ast.Expr]types.TypeAndValue{},
+		Defs:       map[*ast.Ident]types.Object{},
+		Uses:       map[*ast.Ident]types.Object{},
+		Selections: map[*ast.SelectorExpr]*types.Selection{},
+	}}
+	for _, pkg := range l.packages {
+		t.load(pkg)
+	}
+	return t
+}
+
+func (l *loader) find(path string) *Package {
+	if i := slices.IndexFunc(l.packages, func(p *Package) bool { return p.ImportPath == path }); i >= 0 {
+		return l.packages[i]
+	}
+	return nil
+}
+
 type importer func(path string) (*types.Package, error)
 
 func (i importer) Import(path string) (*types.Package, error) { return i(path) }
 
-func (l *loader) load(pkg *Package) *types.Package {
-	if l.checked[pkg] != nil {
-		return l.checked[pkg]
+func (t *typed) load(pkg *Package) *types.Package {
+	if pkg.ImportPath == "unsafe" {
+		return types.Unsafe
 	}
-	before := len(l.problems)
-	files, hasNative := l.parse(pkg)
-	parsed := len(l.problems) == before
+	if t.checked[pkg] != nil {
+		return t.checked[pkg]
+	}
+	// This also ends a cycle, which the files of different systems can form.
+	t.checked[pkg] = types.NewPackage(pkg.ImportPath, pkg.Name)
+	if t.checked[pkg].MarkComplete(); !t.wanted[pkg] {
+		return t.checked[pkg]
+	}
 	config := types.Config{
 		// Only the standard library's constants and signatures matter.
 		IgnoreFuncBodies: pkg.Standard,
 		Sizes:            types.SizesFor("gc", "amd64"),
 		Importer: importer(func(path string) (*types.Package, error) {
-			path = cmp.Or(pkg.ImportMap[path], path)
-			if path == "unsafe" {
-				return types.Unsafe, nil
-			}
-			if i := slices.IndexFunc(l.packages, func(p *Package) bool { return p.ImportPath == path }); i >= 0 {
-				return l.load(l.packages[i]), nil
+			if imported := t.find(cmp.Or(pkg.ImportMap[path], path)); imported != nil {
+				return t.load(imported), nil
 			}
 			return nil, fmt.Errorf("go list does not know %s", path)
 		}),
 		Error: func(err error) {
-			// A newer Go's library may hold what this checker cannot read, far from any constant.
-			if problem, ok := errors.AsType[types.Error](err); ok && parsed && !pkg.Standard {
-				fix := ""
-				if hasNative && strings.Contains(problem.Msg, "undefined") {
-					fix = "kernel code cannot use what a //caliber:native file declares"
-				}
-				l.report(l.fset.PositionFor(problem.Pos, false), problem.Msg, fix)
+			// A tab starts a note on the error before. A newer Go's library may hold what this checker cannot read.
+			if problem, ok := errors.AsType[types.Error](err); ok && !pkg.Standard && !strings.HasPrefix(problem.Msg, "\t") {
+				t.errors = append(t.errors, problem)
 			}
 		},
 	}
-	l.checked[pkg], _ = config.Check(pkg.ImportPath, l.fset, files, l.info) // Error has seen each one.
-	if !pkg.Standard {
-		l.kernels = append(l.kernels, subset.Package{Types: l.checked[pkg], Files: files})
-	}
-	return l.checked[pkg]
-}
-
-func (l *loader) parse(pkg *Package) (files []*ast.File, hasNative bool) {
-	read := l.read
-	if pkg.Standard {
-		read = os.ReadFile
-	}
-	for _, name := range pkg.GoFiles {
-		path := filepath.Join(pkg.Dir, name)
-		text, err := read(path)
-		if err != nil {
-			l.problems = append(l.problems, diag.From(err)...)
-			continue
-		}
-		l.texts[path] = text
-		file, err := parser.ParseFile(l.fset, path, text, parser.ParseComments|parser.SkipObjectResolution)
-		switch list, malformed := errors.AsType[scanner.ErrorList](err); {
-		case pkg.Standard:
-			files = append(files, file)
-		case malformed:
-			l.report(list[0].Pos, list[0].Msg, "")
-		case subset.Native(file):
-			hasNative = true
-		case conditional(name, file):
-			l.report(l.fset.Position(file.Package), "this file is built only on some systems, but a kernel must be the same on all",
-				"remove its build constraint or its name's suffix, or mark it //caliber:native")
-		default:
-			files = append(files, file)
-		}
-	}
-	return files, hasNative
-}
-
-// conditional reports whether a file has a build constraint, in its text or in
-// a name such as step_linux.go.
-func conditional(name string, file *ast.File) bool {
-	nowhere := build.Context{OpenFile: func(string) (io.ReadCloser, error) {
-		return io.NopCloser(strings.NewReader("package p")), nil
-	}}
-	match, _ := nowhere.MatchFile("", name)
-	return !match || subset.HasDirective(file, "//go:build")
+	files := group(t.parse(pkg))
+	// Of two declarations of a name the first stands. Error sees all that is wrong.
+	t.checked[pkg], _ = config.Check(pkg.ImportPath, t.fset, slices.Concat(files.Files, files.Native, files.Conditional), t.info)
+	return t.checked[pkg]
 }

@@ -30,7 +30,7 @@ type Kernel struct {
 // Engine builds the movement engine from its embedded source, with no Go
 // toolchain.
 func Engine(name string) (*Kernel, error) {
-	pkg := &Package{ImportPath: "movement", Dir: "."}
+	pkg := &Package{ImportPath: "movement", Name: "movement", Dir: "."}
 	pkg.GoFiles, _ = fs.Glob(movement.Source, "*.go") // The pattern is valid.
 	program, err := compile(".", []*Package{pkg}, movement.Source.ReadFile)
 	if err != nil {

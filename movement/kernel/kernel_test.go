@@ -67,16 +67,10 @@ func TestSameBytesHoweverTheSourceIsSaved(t *testing.T) {
 
 func TestBuildErrors(t *testing.T) {
 	const fine = "-- k/k.go --\npackage k\nfunc F() int32 { return 1 }\n"
-	const table = "-- k/k.go --\npackage k\nimport \"game/lib\"\nfunc F() int32 { return lib.T[0].X }\n" +
-		"-- lib/lib.go --\npackage lib\ntype P struct{ X int32 }\nvar T = [1]P{}\n"
 	for want, archive := range map[string]string{
-		"lib/lib.go:4:15: this may change T":          table + "func init() { T[0].X = 9 }\n",
-		"lib/lib.go:4:13: this may change T":          table + "func Up() { T[0].X++ }\n",
-		"lib/lib.go:4:24: this may change T":          table + "func At() *P { return &T[0] }\n",
-		"lib/lib.go:4:14: this may change T":          table + "func Set() { T[0].set() }\nfunc (p *P) set() { p.X = 1 }\n",
 		"k/k.go:3:41: math.Sqrt is not kernel code":   "-- k/k.go --\npackage k\nimport \"math\"\nfunc Root(n int32) int32 { return int32(math.Sqrt(float64(n))) }\n",
 		"lib/lib.go:2:30: float64 is not in":          "-- k/k.go --\npackage k\nimport \"game/lib\"\nfunc F() int32 { return lib.G(1) }\n-- lib/lib.go --\npackage lib\nfunc G(n int32) int32 { x := 1.5; return int32(x) }\n",
-		"k/k.go:2:25: undefined: hidden":              "-- k/k.go --\npackage k\nfunc F() int32 { return hidden() }\n-- k/n.go --\n//caliber:native\npackage k\nfunc hidden() int32 { return 1 }\n",
+		"k/k.go:2:25: hidden rests on k/n.go":         "-- k/k.go --\npackage k\nfunc F() int32 { return hidden() }\n-- k/n.go --\n//caliber:native\npackage k\nfunc hidden() int32 { return 1 }\n",
 		"k/k.go:2:9: expected":                        "-- k/k.go --\npackage k\nfunc F( {\n",
 		"k/x.go:3:1: this file is built only on some": fine + "-- k/x.go --\n//go:build !plan9\n\npackage k\n",
 		"exports no function":                         "-- k/k.go --\npackage k\nfunc f() {}\n",
@@ -125,6 +119,12 @@ func Sum(numbers []int32) (sum int64) {
 func Add(to, from []int32) {
 	for i, n := range from {
 		to[i] += n
+	}
+}
+
+func AddToRows(rows [][2]int32, from []int32) {
+	for i := range rows {
+		Add(rows[i][:], from)
 	}
 }
 

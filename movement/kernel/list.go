@@ -23,6 +23,7 @@ type Package struct {
 	GoFiles               []string
 	IgnoredGoFiles        []string
 	EmbedFiles            []string
+	Imports               []string
 	ImportMap             map[string]string
 	Module                *struct {
 		Main    bool
@@ -54,7 +55,7 @@ func GoCommand(ctx context.Context, dir string, args ...string) (*exec.Cmd, erro
 // that its own files import.
 func list(ctx context.Context, root, pattern string) ([]*Package, error) {
 	cmd, err := GoCommand(ctx, root, "list", "-e", "-deps",
-		"-json=ImportPath,Name,Dir,Standard,DepOnly,GoFiles,IgnoredGoFiles,EmbedFiles,ImportMap,Module,Error", "--", pattern)
+		"-json=ImportPath,Name,Dir,Standard,DepOnly,GoFiles,IgnoredGoFiles,EmbedFiles,Imports,ImportMap,Module,Error", "--", pattern)
 	if err != nil {
 		return nil, err
 	}

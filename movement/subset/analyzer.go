@@ -1,9 +1,7 @@
 package subset
 
 import (
-	"go/ast"
 	"go/types"
-	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/analysis"
@@ -16,17 +14,25 @@ var Analyzer = &analysis.Analyzer{
 
 A kernel is compiled to wasm and JavaScript, and must behave there exactly as
 it does in Go. So it keeps to sized integers, bools, structs, arrays, slice
-parameters and constant tables. Tests and files marked //caliber:native are
-not checked. An imported package is checked when it is analyzed or compiled.`,
+parameters and constant tables. Tests are not checked, and files marked
+//caliber:native only for changes to a table. An imported package is checked
+when it is analyzed or compiled, and what depends on the system only when it is
+compiled.`,
 	Run: run,
 }
 
 func run(pass *analysis.Pass) (any, error) {
-	files := slices.DeleteFunc(slices.Clone(pass.Files), func(file *ast.File) bool {
+	var pkg Package
+	for _, file := range pass.Files {
 		// go test's own main file is in the build cache, and has no suffix at all.
-		name := pass.Fset.File(file.Pos()).Name()
-		return Native(file) || strings.HasSuffix(name, "_test.go") || !strings.HasSuffix(name, ".go")
-	})
+		switch name := pass.Fset.File(file.Pos()).Name(); {
+		case strings.HasSuffix(name, "_test.go") || !strings.HasSuffix(name, ".go"):
+		case Native(file):
+			pkg.Native = append(pkg.Native, file)
+		default:
+			pkg.Files = append(pkg.Files, file)
+		}
+	}
 	foreign := func(object types.Object) bool {
 		if object.Pkg() == nil || object.Pkg() == pass.Pkg {
 			return false
@@ -35,7 +41,7 @@ func run(pass *analysis.Pass) (any, error) {
 		host, _, _ := strings.Cut(object.Pkg().Path(), "/")
 		return strings.Contains(host, ".") || strings.HasPrefix(pass.Pkg.Path()+"/", host+"/")
 	}
-	_, refusals := compile(pass.TypesInfo, Package{pass.Pkg, files}, nil, foreign)
+	_, refusals := compile(pass.TypesInfo, pkg, nil, foreign)
 	for _, r := range refusals {
 		if r.Fix != "" {
 			r.Message += ": " + r.Fix

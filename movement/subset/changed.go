@@ -4,50 +4,117 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"slices"
+
+	"golang.org/x/tools/go/ast/edge"
+	"golang.org/x/tools/go/ast/inspector"
+	"golang.org/x/tools/go/types/typeutil"
 )
 
-// noteChanges finds the variables that an imported package assigns to or points
-// at. Only the functions that a kernel calls are translated, so an init or a
-// setter there would change the server's table and not the compiled one.
-func (c *compiler) noteChanges(pkg Package) {
-	for _, file := range pkg.Files {
-		for node := range ast.Preorder(file) {
-			switch node := node.(type) {
-			case *ast.AssignStmt:
-				c.noteChange(node.Lhs...)
-			case *ast.IncDecStmt:
-				c.noteChange(node.X)
-			case *ast.UnaryExpr:
-				if node.Op == token.AND {
-					c.noteChange(node.X)
+// readers are the functions of the slices package that neither change a slice
+// nor return a part of it.
+var readers = []string{"All", "BinarySearch", "Clone", "Compare", "Concat", "Contains", "ContainsFunc", "Equal", "Index", "IndexFunc", "IsSorted", "Max", "Min", "Values"}
+
+// changes finds what may change a table in code that is not translated. An init
+// or a setter there would change the server's table and not the compiled one.
+type changes struct {
+	info    *types.Info
+	foreign func(types.Object) bool
+	uses    map[types.Object][]inspector.Cursor
+	known   map[types.Object]bool // functions whose one body is at hand
+}
+
+func newChanges(info *types.Info, root Package, imports []Package, foreign func(types.Object) bool) *changes {
+	c := &changes{info, foreign, map[types.Object][]inspector.Cursor{}, map[types.Object]bool{}}
+	for _, pkg := range append(slices.Clip(imports), root) {
+		for file := range inspector.New(slices.Concat(pkg.Files, pkg.Native, pkg.Conditional)).Root().Children() {
+			// All of these files is translated, which gives the better message.
+			translated := slices.Contains(root.Files, file.Node().(*ast.File))
+			for name := range file.Preorder((*ast.Ident)(nil)) {
+				if v, ok := info.Uses[name.Node().(*ast.Ident)].(*types.Var); ok && (!translated || v.Kind() != types.PackageVar) {
+					c.uses[v] = append(c.uses[v], name)
 				}
-			case *ast.SelectorExpr:
-				if method, ok := c.info.Uses[node.Sel].(*types.Func); ok && hasPointerReceiver(method) {
-					c.noteChange(node.X)
+			}
+		}
+		for _, file := range slices.Concat(pkg.Files, pkg.Native) {
+			for _, decl := range file.Decls {
+				if fn, ok := decl.(*ast.FuncDecl); ok && fn.Body != nil {
+					c.known[info.Defs[fn.Name]] = true
 				}
 			}
 		}
 	}
+	return c
 }
 
-func (c *compiler) noteChange(list ...ast.Expr) {
-	for _, e := range list {
-		switch e := ast.Unparen(e).(type) {
-		case *ast.Ident:
-			c.changes[c.info.Uses[e]] = e
-		case *ast.IndexExpr:
-			c.noteChange(e.X)
-		case *ast.SelectorExpr:
-			c.noteChange(e.X, e.Sel)
+// first returns a use that may change the table, or nil.
+func (c *changes) first(table *types.Var) ast.Node {
+	for _, use := range c.uses[table] {
+		if c.mayChange(use, false, map[*types.Var]bool{}) {
+			return use.Node()
 		}
 	}
+	return nil
 }
 
-func hasPointerReceiver(method *types.Func) bool {
-	receiver := method.Signature().Recv()
-	if receiver == nil {
+// mayChange follows an expression outwards from a table. Reading an array or a
+// struct copies it, but a slice shares the table's memory, so a slice counts as
+// a change wherever it cannot be followed. seen holds the parameters that have been.
+func (c *changes) mayChange(e inspector.Cursor, isSlice bool, seen map[*types.Var]bool) bool {
+	parent := e.Parent()
+	switch kind, index := e.ParentEdge(); kind {
+	case edge.ParenExpr_X, edge.SelectorExpr_Sel:
+		return c.mayChange(parent, isSlice, seen)
+	case edge.IndexExpr_X, edge.SliceExpr_X:
+		return c.mayChange(parent, kind == edge.SliceExpr_X, seen)
+	case edge.SelectorExpr_X:
+		method, ok := c.info.Uses[parent.Node().(*ast.SelectorExpr).Sel].(*types.Func)
+		if !ok {
+			return c.mayChange(parent, isSlice, seen)
+		}
+		receiver := method.Origin().Signature().Recv()
+		_, isPointer := types.Unalias(receiver.Type()).(*types.Pointer)
+		return isPointer || isSlice && c.changesParam(method.Origin(), receiver, seen)
+	case edge.AssignStmt_Lhs, edge.IncDecStmt_X, edge.RangeStmt_Key, edge.RangeStmt_Value:
+		return true
+	case edge.UnaryExpr_X:
+		return parent.Node().(*ast.UnaryExpr).Op == token.AND
+	case edge.RangeStmt_X:
+		return false
+	case edge.CallExpr_Args:
+		return isSlice && c.changesArgument(parent.Node().(*ast.CallExpr), index, seen)
+	}
+	return isSlice
+}
+
+func (c *changes) changesArgument(call *ast.CallExpr, index int, seen map[*types.Var]bool) bool {
+	if fun, ok := call.Fun.(*ast.SelectorExpr); ok && slices.Contains(readers, fun.Sel.Name) {
+		name, _ := fun.X.(*ast.Ident)
+		if pkg, ok := c.info.Uses[name].(*types.PkgName); ok && pkg.Imported().Path() == "slices" {
+			return false
+		}
+	}
+	switch callee := typeutil.Callee(c.info, call).(type) {
+	case *types.Builtin:
+		isSource := index == 1 && (callee.Name() == "copy" || call.Ellipsis.IsValid())
+		return !isSource && callee.Name() != "len" && callee.Name() != "cap"
+	case *types.Func:
+		sig := callee.Origin().Signature()
+		// Counted from the end, since T.method(x) has its receiver among the arguments.
+		params := slices.AppendSeq([]*types.Var{sig.Recv()}, sig.Params().Variables())
+		index += len(params) - len(call.Args)
+		return sig.Variadic() || index < 0 || c.changesParam(callee.Origin(), params[index], seen)
+	}
+	return true
+}
+
+func (c *changes) changesParam(fn *types.Func, param *types.Var, seen map[*types.Var]bool) bool {
+	if !c.known[fn] {
+		return !c.foreign(fn)
+	}
+	if seen[param] {
 		return false
 	}
-	_, pointer := receiver.Type().(*types.Pointer)
-	return pointer
+	seen[param] = true
+	return slices.ContainsFunc(c.uses[param], func(use inspector.Cursor) bool { return c.mayChange(use, true, seen) })
 }

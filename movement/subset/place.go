@@ -201,8 +201,8 @@ func (c *compiler) table(at ast.Node, object *types.Var) *variable {
 	} else {
 		at, c.tables[object] = position(object.Pos()), nil
 	}
-	if change := c.changes[object]; change != nil {
-		c.refuse(change, "pass it to the kernel as a parameter", "this may change %s, which the kernel compiles in as a constant", object.Name())
+	if change := c.changes.first(object); change != nil {
+		c.refuse(change, "use a copy of the table here, or pass it to the kernel as a parameter", "this may change %s, which the kernel compiles in as a constant", object.Name())
 	}
 	t := c.typeOf(at, object.Type())
 	if declared && init == nil {

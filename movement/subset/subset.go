@@ -22,10 +22,12 @@ const (
 	maxWords   = 1 << 20 // in all tables and local arrays together
 )
 
-// Package is a type-checked package, without its native files.
+// Package is the files of a type-checked package. Only Files are kernel code,
+// but the others too could change a table.
 type Package struct {
-	Types *types.Package
-	Files []*ast.File
+	Files       []*ast.File
+	Native      []*ast.File
+	Conditional []*ast.File // with a build constraint, whether or not it holds here
 }
 
 // Refusal is a construct outside the subset.
@@ -36,14 +38,15 @@ type Refusal struct {
 
 // Native reports whether a file is marked //caliber:native. Such a file is for
 // Go callers only, and may hold any Go.
-func Native(file *ast.File) bool { return HasDirective(file, "//caliber:native") }
+func Native(file *ast.File) bool {
+	return HasComment(file, func(text string) bool { return strings.Fields(text)[0] == "//caliber:native" })
+}
 
-// HasDirective reports whether a comment above the package clause starts with
-// the word.
-func HasDirective(file *ast.File, word string) bool {
+// HasComment reports whether a comment above the package clause matches.
+func HasComment(file *ast.File, matches func(text string) bool) bool {
 	for _, group := range file.Comments {
 		for _, comment := range group.List {
-			if comment.Pos() < file.Package && strings.Fields(comment.Text)[0] == word {
+			if comment.Pos() < file.Package && matches(comment.Text) {
 				return true
 			}
 		}
@@ -61,7 +64,7 @@ type compiler struct {
 	tables    map[types.Object]*variable
 	types     map[types.Type]*ir.Type
 	uses      map[types.Object]int
-	changes   map[types.Object]ast.Node // where an import may change a variable
+	changes   *changes
 
 	// foreign reports whether an object whose source is not at hand may be
 	// taken on trust. Only the analyzer, which emits nothing, has any.
@@ -83,15 +86,11 @@ func compile(info *types.Info, root Package, imports []Package, foreign func(typ
 		tables:    map[types.Object]*variable{},
 		types:     map[types.Type]*ir.Type{},
 		uses:      map[types.Object]int{},
-		changes:   map[types.Object]ast.Node{},
+		changes:   newChanges(info, root, imports, foreign),
 		foreign:   foreign,
-	}
-	for _, object := range info.Uses {
-		c.uses[object]++
 	}
 	for _, pkg := range imports {
 		c.index(pkg)
-		c.noteChanges(pkg)
 	}
 	for _, name := range c.index(root) {
 		c.attempt(func() { c.declaration(name) })
@@ -105,10 +104,15 @@ func compile(info *types.Info, root Package, imports []Package, foreign func(typ
 	return &c.program, nil
 }
 
-// index records where a package's functions and tables are, and returns the
-// names that it declares.
+// index records where a package's functions and tables are and how often its
+// kernel code uses each, and returns the names that it declares.
 func (c *compiler) index(pkg Package) (names []*ast.Ident) {
 	for _, file := range pkg.Files {
+		for node := range ast.Preorder(file) {
+			if name, ok := node.(*ast.Ident); ok {
+				c.uses[c.info.Uses[name]]++
+			}
+		}
 		for _, decl := range file.Decls {
 			if fn, ok := decl.(*ast.FuncDecl); ok {
 				c.funcDecls[c.info.Defs[fn.Name]] = fn

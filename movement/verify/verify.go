@@ -210,7 +210,7 @@ func (v *verifier) mismatch(ctx context.Context, calls frame) error {
 	}
 	return cmp.Or(ctx.Err(), error(diag.Diagnostic{
 		Name: check, Message: "the builds of " + v.kernel.Name + " disagreed on a batch of cases, but on none of them alone",
-		Fix: "look for a //caliber:native file that changes a table while the kernel runs",
+		Fix: "look for assembly or unsafe code that changes a table while the kernel runs",
 	}))
 }
 
