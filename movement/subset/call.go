@@ -81,6 +81,7 @@ func (f *function) lend(call *ast.CallExpr, arg ast.Expr, param *variable) []ir.
 		p.root.written = true
 	}
 	if p.typ.Kind == ir.Slice {
+		expectLengths(p.typ, param.typ.Lengths...)
 		return p.locals
 	}
 	return []ir.Expr{binary(p.base, token.ADD, number(p.offset)), p.length()}

@@ -17,11 +17,11 @@ var edges = [...]int64{
 
 // build makes a call from the numbers that scalar gives and the lengths that
 // length does.
-func build(c call, program *ir.Program, export int, scalar func() int64, length func() int) call {
+func build(c call, program *ir.Program, export int, scalar func() int64, length func(slice *ir.Type) int) call {
 	c = append(c[:0], int32(export))
 	walk(arguments(program.Exports[export]), func(t *ir.Type) int {
 		if t.Kind == ir.Slice {
-			n := min(length(), batchWords/int(t.Elem.Words)+1)
+			n := min(length(t), longestSlice/int(t.Elem.Words))
 			c = append(c, int32(n))
 			return n
 		}
@@ -38,7 +38,7 @@ func edgeCalls(program *ir.Program) iter.Seq[call] {
 		for export := range program.Exports {
 			for i := range len(edges) * len(edges) {
 				a, b := edges[i/len(edges)], edges[i%len(edges)]
-				c = build(c, program, export, func() int64 { a, b = b, a; return a }, func() int { return i % 3 })
+				c = build(c, program, export, func() int64 { a, b = b, a; return a }, func(*ir.Type) int { return i % 3 })
 				if !yield(c) {
 					return
 				}
@@ -47,63 +47,114 @@ func edgeCalls(program *ir.Program) iter.Seq[call] {
 	}
 }
 
-// randomCalls knows only the types. Most numbers in a call share one size, since
-// a kernel that checks its arguments would refuse a mixture. Half the calls
-// are variations of ones that it did answer.
+// A long call costs as much as hundreds of short ones, so each export has an
+// allowance of words. While that is overdrawn, its calls are short.
+const (
+	shortWords   = 256
+	firstWords   = 1 << 21
+	wordsPerCase = 64
+)
+
+// chooser makes random calls from their types.
+type chooser struct {
+	*rand.Rand
+	program *ir.Program
+	notable []int64
+}
+
+// randomCalls makes half its calls after ones that the kernel did answer.
 func randomCalls(program *ir.Program, o Options, known *corpus) iter.Seq[call] {
 	return func(yield func(call) bool) {
-		random := rand.New(rand.NewPCG(o.Seed, 0))
-		notable := slices.Concat(edges[:], program.Constants)
-		sizes := []int{1, 2, 3, 5, 8, 10, 12, 14, 16, 20, 24, 31, 32, 48, 54, 64}
+		r := chooser{rand.New(rand.NewPCG(o.Seed, 0)), program, slices.Concat(edges[:], program.Constants)}
+		spent := make([]int, len(program.Exports))
 		var c call
 		for i := range o.Cases {
-			bits, signed, odd := sizes[random.IntN(len(sizes))], random.IntN(2) == 0, random.IntN(4)
-			scalar := func() int64 {
-				switch roll := random.IntN(16); {
-				case roll < odd:
-					return notable[random.IntN(len(notable))] + random.Int64N(3) - 1
-				case roll < 2*odd:
-					return random.Int64N(4)
-				case signed:
-					return int64(random.Uint64()) >> (64 - bits)
-				}
-				return int64(random.Uint64() >> (64 - bits))
-			}
 			export := i % len(program.Exports)
-			if parents := known.answered[export]; len(parents) > 0 && random.IntN(2) == 0 {
-				c = append(c[:0], parents[random.IntN(len(parents))]...)
-				if c = vary(c, arguments(program.Exports[export]), random, scalar); !yield(c) {
-					return
-				}
-				continue
+			mayBeLong := spent[export] < (firstWords+i*wordsPerCase)/len(program.Exports)
+			var parent call
+			if parents := known.answered[export]; len(parents) > 0 && r.IntN(2) == 0 {
+				parent = parents[r.IntN(len(parents))]
 			}
-			// Parallel slices are common, and so are sizes that the source names.
-			shared := random.IntN(9)
-			if n := notable[random.IntN(len(notable))]; n > 0 && n <= 4096 && random.Int64N(n) < 4 {
-				shared = int(n)
+			if parent != nil && (mayBeLong || len(parent) <= shortWords) {
+				c = r.vary(append(c[:0], parent...))
+			} else {
+				c = build(c, program, export, r.scalars(), r.lengths(mayBeLong))
 			}
-			length := func() int {
-				if random.IntN(4) == 0 {
-					return random.IntN(1 << random.IntN(6))
-				}
-				return shared
+			if len(c) > shortWords {
+				spent[export] += len(c)
 			}
-			if c = build(c, program, export, scalar, length); !yield(c) {
+			if !yield(c) {
 				return
 			}
 		}
 	}
 }
 
-// vary changes a few of a call's numbers, and may lengthen a slice.
-func vary(c call, layout *ir.Type, random *rand.Rand, scalar func() int64) call {
-	lengths, numbers := slots(layout, c)
-	for range min(len(numbers), 1+random.IntN(3)) {
-		s := numbers[random.IntN(len(numbers))]
-		s.t.Kind.Append(c[s.at:s.at], s.t.Kind.Wrap(scalar()+random.Int64N(2)*s.t.Kind.Read(c[s.at:])))
+// scalars returns a source of numbers. Most of them share one size, since a
+// kernel that checks its arguments would refuse a mixture.
+func (r chooser) scalars() func() int64 {
+	sizes := [...]int{1, 2, 3, 5, 8, 10, 12, 14, 16, 20, 24, 31, 32, 48, 54, 64}
+	bits, signed, odd := sizes[r.IntN(len(sizes))], r.IntN(2) == 0, r.IntN(4)
+	return func() int64 {
+		switch roll := r.IntN(16); {
+		case roll < odd:
+			return r.notable[r.IntN(len(r.notable))] + r.Int64N(3) - 1
+		case roll < 2*odd:
+			return r.Int64N(4)
+		case signed:
+			return int64(r.Uint64()) >> (64 - bits)
+		}
+		return int64(r.Uint64() >> (64 - bits))
 	}
-	if len(lengths) > 0 && random.IntN(8) == 0 {
-		if s := lengths[random.IntN(len(lengths))]; c[s.at] < 8 {
+}
+
+// lengths returns a source of lengths. Parallel slices are common, and so are
+// sizes that the source names.
+func (r chooser) lengths(mayBeLong bool) func(*ir.Type) int {
+	shared, asExpected := r.IntN(9), mayBeLong && r.IntN(4) == 0
+	if n := r.notable[r.IntN(len(r.notable))]; n > 0 && n <= 4096 && r.Int64N(n) < 4 {
+		shared = int(n)
+	}
+	return func(slice *ir.Type) int {
+		switch {
+		case asExpected:
+			shared = expected(slice, r.Rand, shared)
+		case r.IntN(4) == 0:
+			return r.IntN(1 << r.IntN(6))
+		}
+		return shared
+	}
+}
+
+// vary changes a few of a call's numbers, or all of one parameter's, and may
+// lengthen a slice. A parameter is chosen before a number in it, or a grid
+// would get all the changes and the coordinates beside it none.
+func (r chooser) vary(c call) call {
+	export, scalar := r.program.Exports[c[0]], r.scalars()
+	lengths, numbers := slots(arguments(export), c)
+	var params [][]slot
+	next := 0
+	for _, param := range export.Params {
+		t, count := param.Type, param.Type.Count
+		if t.Kind == ir.Slice {
+			count, next = int(c[lengths[next].at])*t.Elem.Count, next+1
+		}
+		if count > 0 {
+			params, numbers = append(params, numbers[:count]), numbers[count:]
+		}
+	}
+	for changes := 1 + r.IntN(3); changes > 0 && len(params) > 0; changes-- {
+		chosen := params[r.IntN(len(params))]
+		keep := r.Int64N(2)
+		if r.IntN(4) != 0 {
+			chosen = chosen[r.IntN(len(chosen)):][:1]
+		}
+		for _, s := range chosen {
+			s.t.Kind.Append(c[s.at:s.at], s.t.Kind.Wrap(scalar()+keep*s.t.Kind.Read(c[s.at:])))
+		}
+	}
+	if len(lengths) > 0 && r.IntN(8) == 0 {
+		if s := lengths[r.IntN(len(lengths))]; c[s.at] < 8 {
 			c[s.at]++
 			c = slices.Insert(c, s.at+1, make([]int32, s.t.Elem.Words)...)
 		}

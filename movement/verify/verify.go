@@ -91,14 +91,16 @@ func Kernel(ctx context.Context, k *kernel.Kernel, o Options) (Report, error) {
 	if err := v.all(ctx, edges, &v.report.Edge); err != nil {
 		return v.report, err
 	}
+	for export := range k.Program.Exports {
+		if err := v.search(ctx, export); err != nil {
+			return v.report, err
+		}
+	}
 	if err := v.all(ctx, random, &v.report.Random); err != nil {
 		return v.report, err
 	}
 	if i := slices.IndexFunc(v.corpus.answered, func(calls []call) bool { return calls == nil }); i >= 0 {
-		return v.report, diag.Diagnostic{
-			Name: check, Message: fmt.Sprintf("%s.%s panicked on every case, so no answer of it was compared", k.Name, k.Program.Exports[i].Name),
-			Fix: "let it answer for small numbers and short slices, or take an array in place of a slice of fixed length",
-		}
+		return v.report, v.unanswered(i)
 	}
 	return v.report, nil
 }
@@ -203,8 +205,7 @@ func (v *verifier) mismatch(ctx context.Context, calls frame) error {
 	}
 	for c := range calls.records() {
 		if differs(c) {
-			deadline := time.Now().Add(2 * v.limit)
-			c = shrink(arguments(v.kernel.Program.Exports[c[0]]), c, func(c call) bool { return time.Now().Before(deadline) && differs(c) })
+			c = shrink(arguments(v.kernel.Program.Exports[c[0]]), c, differs, time.Now().Add(2*v.limit))
 			return v.finding("the builds of "+v.kernel.Name+" disagree", c, shown)
 		}
 	}

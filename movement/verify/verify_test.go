@@ -139,18 +139,58 @@ func TestFindingsInAUsersKernel(t *testing.T) {
 		}
 	})
 	const lookUp = "package k\nvar t = [1]int32{1}\nfunc F() int32 { return t[0] }"
-	t.Run("native file changes a table", func(t *testing.T) {
-		failure(t, compile(t, lookUp, "//caliber:native\npackage k\nfunc init() { t[0] = 2 }"), Options{}, "native: 2")
+	t.Run("native build changes a table", func(t *testing.T) {
+		k := compile(t, lookUp)
+		testenv.OK(t, os.WriteFile(filepath.Join(k.Root, "unseen.go"), []byte("package k\nfunc init() { t[0] = 2 }"), 0o644))
+		failure(t, k, Options{}, "native: 2")
 	})
 	t.Run("native file prints", func(t *testing.T) {
 		failure(t, compile(t, lookUp, "//caliber:native\npackage k\nimport \"os\"\nfunc init() { os.Stdout.WriteString(\"hello\") }"), Options{}, "wrote to its standard output")
 	})
 	t.Run("never answers", func(t *testing.T) {
-		failure(t, compile(t, "package k\nfunc F(s []int32) int32 { return s[99999] }"), Options{Cases: 100}, "k.F panicked on every case")
+		failure(t, compile(t, "package k\nfunc F(s []int32) int32 { return s[len(s)] }"), Options{Cases: 100}, "k.F panicked on every case")
 	})
 	t.Run("hangs", func(t *testing.T) {
 		failure(t, compile(t, "package k\nfunc F(n int32) { for n == 2 {} }"), Options{Limit: time.Second}, "gave no answer within 1s\n  request:\n    k.F 2")
 	})
+}
+
+// Each function must pass, and must fail with a wasm that is wrong only on a whole grid of varied numbers.
+func TestGrids(t *testing.T) {
+	testenv.Slow(t)
+	const sum = `package k
+type Cell struct{ Cost, Seen, From int32 }
+const W, H = %d, %d
+func F(grid []Cell, costs []int32, x, y int32) (sum int32) {
+	%s
+	for row := range int32(H) {
+		for column := range int32(W) {
+			i := row*W + column
+			sum += grid[i].Cost & 1
+		}
+	}
+	if sum > W && x != y {
+		return %%d
+	}
+	return sum
+}`
+	for name, source := range map[string]string{
+		"no check":       fmt.Sprintf(sum, 32, 32, ""),
+		"not square":     fmt.Sprintf(sum, 48, 20, ""),
+		"every check":    fmt.Sprintf(sum, 64, 64, `if len(grid) != W*H || len(costs) != 12 || x < 0 || x >= W || y < 0 || y >= H { panic("size") }`),
+		"large":          fmt.Sprintf(sum, 128, 128, `if n := int32(len(grid)); n != W*H { panic("size") }`),
+		"returns early":  fmt.Sprintf(sum, 128, 128, `if int32(len(grid)) != W*H { return -1 }`),
+		"has a shortcut": fmt.Sprintf(sum, 32, 32, `if x < 0 || x >= W || y < 0 || y >= H || grid[y*W+x].Cost < 0 { return -1 }`),
+	} {
+		t.Run(name, func(t *testing.T) {
+			k, o := compile(t, fmt.Sprintf(source, -7)), Options{Cases: 2000, Limit: time.Second}
+			if r, err := Kernel(t.Context(), k, o); err != nil {
+				t.Fatal(r, err)
+			}
+			k.Wasm = compile(t, fmt.Sprintf(source, -8)).Wasm
+			failure(t, k, o, "the builds of k disagree")
+		})
+	}
 }
 
 // BenchmarkMillion verifies a million cases of the engine.
