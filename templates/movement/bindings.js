@@ -108,10 +108,11 @@ export function bind(kernel, signatures) {
     at = kernel.input;
     const starts = params.map((param, i) => {
       const start = at;
-      const problem = write(param.type, args[i]) || overlap(params, args, i);
+      const problem = write(param.type, args[i]);
       if (problem) throw new TypeError(`${method}: ${param.name}${problem}`);
       return start;
     });
+    refuseOverlap(method, params, args);
     kernel.run(name);
     at = 1;
     const values = results.map(read);
@@ -133,12 +134,67 @@ export function bind(kernel, signatures) {
 /**
  * In Go two slices of one array see each other's changes, and the kernel's
  * copies of them would not.
- * @type {(params: Field[], args: any[], i: number) => string}
+ * @type {(method: string, params: Field[], args: any[]) => void}
  */
-function overlap(params, args, i) {
-  if (!params[i].written || args[i].length === 0) return "";
-  const other = params.find((param, j) => j !== i && param.type.kind === "slice" && args[j] === args[i]);
-  return other ? ` may change, so it cannot also be ${other.name}; pass a copy` : "";
+function refuseOverlap(method, params, args) {
+  params.forEach((param, i) => {
+    if (!param.written) return;
+    const other = params.find(
+      ({ type }, j) =>
+        j !== i &&
+        type.kind === "slice" &&
+        (holds(param.type, args[i], args[j]) || holds(type, args[j], args[i])),
+    );
+    if (other) {
+      throw new TypeError(
+        `${method}: ${param.name} may change, so it cannot share memory with ${other.name}; pass a copy`,
+      );
+    }
+  });
+}
+
+/**
+ * Reports whether a value, or an array in it, has an element in common with a slice.
+ * @type {(type: Type, value: any, slice: any) => boolean}
+ */
+function holds(type, value, slice) {
+  if (type.kind === "struct") return type.fields.some((field) => holds(field.type, value[field.name], slice));
+  if (type.kind !== "array" && type.kind !== "slice") return false;
+  if (ArrayBuffer.isView(value) && ArrayBuffer.isView(slice)) {
+    const end = Math.min(value.byteOffset + value.byteLength, slice.byteOffset + slice.byteLength);
+    return value.buffer === slice.buffer && Math.max(value.byteOffset, slice.byteOffset) < end;
+  }
+  if (value === slice) return value.length > 0;
+  return Array.prototype.some.call(value, (element) => holds(type.elem, element, slice));
+}
+
+/**
+ * Returns where the caller's values differ from the kernel's, and in how many
+ * places each of their objects is.
+ * @param {Change[]} changes
+ */
+function differences(changes) {
+  /** @type {Map<unknown, number>} */
+  const uses = new Map();
+  /** @type {{ name: string, object: any, key: string | number, was: unknown, value: unknown }[]} */
+  const edits = [];
+
+  /** @type {(name: string, old: any, now: any) => void} */
+  function compare(name, old, now) {
+    uses.set(old, (uses.get(old) ?? 0) + 1);
+    const stored = ArrayBuffer.isView(old) ? /** @type {any} */ (old).constructor.from(now) : now;
+    for (const key of Array.isArray(now) ? now.keys() : Object.keys(now)) {
+      const was = old[key];
+      const value = now[key];
+      if (typeof value === "object") compare(name, was, value);
+      else if (stored[key] !== value)
+        throw new TypeError(`${name} has a typed array that cannot hold ${value}`);
+      else if (was !== value) edits.push({ name, object: old, key, was, value });
+    }
+  }
+
+  for (const { name, old, now } of changes) compare(name, old, now);
+  return { edits, uses };
 }
 
 /**
@@ -147,25 +203,8 @@ function overlap(params, args, i) {
  * @param {Change[]} changes
  */
 function update(changes) {
-  /** @type {Map<unknown, number>} */
-  const uses = new Map();
-  /** @type {{ name: string, object: any, key: string | number, value: unknown }[]} */
-  const edits = [];
-
-  /** @type {(name: string, old: any, now: any) => void} */
-  function compare(name, old, now) {
-    uses.set(old, (uses.get(old) ?? 0) + 1);
-    const stored = ArrayBuffer.isView(old) ? /** @type {any} */ (old).constructor.from(now) : now;
-    for (const key of Array.isArray(now) ? now.keys() : Object.keys(now)) {
-      const value = now[key];
-      if (typeof value === "object") compare(name, old[key], value);
-      else if (stored[key] !== value)
-        throw new TypeError(`${name} has a typed array that cannot hold ${value}`);
-      else if (old[key] !== value) edits.push({ name, object: old, key, value });
-    }
-  }
-
-  for (const { name, old, now } of changes) compare(name, old, now);
+  const { edits, uses } = differences(changes);
+  if (edits.length === 0) return;
   for (const { name, object } of edits) {
     if (uses.get(object) !== 1) {
       throw new TypeError(`${name} changes an object that is in two places; give each place its own`);
@@ -174,5 +213,20 @@ function update(changes) {
       throw new TypeError(`${name} changes an object that is frozen`);
     }
   }
-  for (const { object, key, value } of edits) object[key] = value;
+  // Only reading back shows what accessors, proxies and overlapping views make of a write.
+  let done = 0;
+  try {
+    for (const { object, key, value } of edits) {
+      Reflect.set(object, key, value);
+      done++;
+    }
+    const [lost] = differences(changes).edits;
+    if (lost) {
+      const place = typeof lost.key === "number" ? `[${lost.key}]` : `.${lost.key}`;
+      throw new TypeError(`${lost.name} does not keep what is written to ${place}; pass plain data`);
+    }
+  } catch (error) {
+    for (const { object, key, was } of edits.slice(0, done).reverse()) Reflect.set(object, key, was);
+    throw error;
+  }
 }

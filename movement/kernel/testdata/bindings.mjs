@@ -28,6 +28,8 @@ function useKernel(game) {
   );
   assert.throws(() => game.heal([{ ...unit, seen: [] }], 1), /seen must have 2 elements/);
   useSharedValues(game);
+  useViews(game);
+  useAccessors(game);
 }
 
 function useSharedValues(game) {
@@ -42,8 +44,40 @@ function useSharedValues(game) {
   const bytes = Uint8Array.of(1, 200);
   game.add(bytes, [1, 55]);
   assert.throws(() => game.add(bytes, [1, 1]), /add: to has a typed array that cannot hold 256/);
-  assert.throws(() => game.add(bytes, bytes), /add: to may change, so it cannot also be from/);
+  assert.throws(() => game.add(bytes, bytes), /add: to may change, so it cannot share memory with from/);
   assert.deepEqual([...bytes], [2, 255]);
+}
+
+function useViews(game) {
+  const all = Int32Array.of(1, 2, 3, 4);
+  const shared = /may change, so it cannot share memory with from/;
+  assert.throws(() => game.add(all.subarray(1), all.subarray(0, 3)), shared);
+  assert.throws(() => game.add(all, new Uint8Array(all.buffer, 15)), shared);
+  assert.throws(() => game.addToRows([all.subarray(0, 2)], all.subarray(1, 3)), shared);
+  const row = [1, 2];
+  assert.throws(() => game.addToRows([row, [0, 0]], row), shared);
+  assert.throws(
+    () => game.addToRows([all.subarray(0, 2), all.subarray(1, 3)], [10, 20]),
+    /addToRows: rows does not keep what is written to \[1\]/,
+  );
+  assert.deepEqual([...all], [1, 2, 3, 4]);
+  game.add(all.subarray(2), all.subarray(0, 2));
+  game.add(all, all.subarray(1, 1));
+  assert.deepEqual([...all], [1, 2, 4, 6], "views that only share a buffer are fine");
+}
+
+function useAccessors(game) {
+  const unit = (hp) => Object.defineProperty({ seen: [true, true], score: 0n }, "hp", hp);
+  const refuse = () => assert.fail("no");
+  const first = unit({ value: 1, writable: true });
+  for (const hp of [{ get: () => 5 }, { value: 5 }, { get: () => 5, set() {} }]) {
+    assert.throws(() => game.heal([first, unit(hp)], 1), /heal: units does not keep what is written to \.hp/);
+  }
+  assert.throws(() => game.heal([first, unit({ get: () => 5, set: refuse })], 1), /no/);
+  assert.equal(first.hp, 1, "a refused call updates nothing");
+  let kept = 5;
+  game.heal([unit({ get: () => kept, set: (hp) => (kept = hp) })], 1);
+  assert.equal(kept, 6);
 }
 
 function useEngine(MoveEngine) {
