@@ -41,7 +41,9 @@ export function bind(kernel, signatures) {
         return "";
       case "array":
       case "slice":
-        if (typeof value !== "object" || !Number.isInteger(value?.length)) return " must be an array";
+        if (typeof value !== "object" || !Number.isInteger(value?.length) || value.length < 0) {
+          return " must be an array";
+        }
         if (type.kind === "slice") push(value.length);
         else if (value.length !== type.len) return ` must have ${type.len} elements`;
         for (let i = 0; i < value.length; i++) {

@@ -27,6 +27,7 @@ function useKernel(game) {
     /units\[0\]\.seen\[1\] must be a boolean/,
   );
   assert.throws(() => game.heal([{ ...unit, seen: [] }], 1), /seen must have 2 elements/);
+  assert.throws(() => game.sum({ length: -1 }), /sum: numbers must be an array/);
   useSharedValues(game);
   useViews(game);
   useAccessors(game);
