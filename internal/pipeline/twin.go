@@ -4,7 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"os/exec"
+	"slices"
 	"strings"
 	"time"
 
@@ -15,13 +17,36 @@ import (
 	"github.com/caliber/caliber/movement/twin"
 )
 
+// twinBuilds returns the step that runs each distinct build, if there are any.
+// Any of them may make any twin, and all share a folder, so they run one at a
+// time and before every comparison.
+func (p *Project) twinBuilds() []*step.Step {
+	var names []string
+	for _, name := range slices.Sorted(maps.Keys(p.Twins)) {
+		build := p.Twins[name].Build
+		if len(build) > 0 && !slices.ContainsFunc(names, func(other string) bool { return slices.Equal(build, p.Twins[other].Build) }) {
+			names = append(names, name)
+		}
+	}
+	if names == nil {
+		return nil
+	}
+	return needs(define(p, step.Step{Name: "twin-builds", Group: step.Movement, Always: true}, func(ctx context.Context, job *step.Job) (none, error) {
+		for _, name := range names {
+			if err := p.buildTwins(ctx, p.Twins[name].Build); err != nil {
+				return none{}, p.locate(err, "twins", name, "build")
+			}
+		}
+		job.Summary("ran %s", count(len(names), "command"))
+		return none{}, nil
+	}).Step)
+}
+
 // twin is never cached: nothing says what a user's commands read.
 func (p *Project) twin(name string) *step.Of[none] {
 	const mostFailures = 5 // each may have waited out its time limit
-	return define(p, step.Step{Name: "twin:" + name, Group: step.Movement, Always: true}, func(ctx context.Context, job *step.Job) (none, error) {
-		if err := p.buildTwins(ctx, p.Twins[name].Build); err != nil {
-			return none{}, p.locate(err, "twins", name, "build")
-		}
+	s := step.Step{Name: "twin:" + name, Group: step.Movement, Needs: p.twinBuilds(), Always: true}
+	return define(p, s, func(ctx context.Context, job *step.Job) (none, error) {
 		files, err := p.twinCases(p.Twins[name].Cases)
 		if err != nil {
 			return none{}, p.locate(err, "twins", name, "cases")
@@ -54,9 +79,6 @@ func (p *Project) program(command []string) (tool.Tool, error) {
 }
 
 func (p *Project) buildTwins(ctx context.Context, command []string) error {
-	if len(command) == 0 {
-		return nil
-	}
 	build, err := p.program(command)
 	if err != nil {
 		return err
