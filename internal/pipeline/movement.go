@@ -121,7 +121,7 @@ func (p *Project) kernels() []*step.Step {
 func kernelKey(kernels map[string]config.Kernel) func(context.Context) (any, error) {
 	for _, k := range kernels {
 		if k.Package != "" {
-			return (&needed{find: kernel.Go}).key(kernels, os.Getenv("GOFLAGS"), os.Getenv("GOWORK"), os.Getenv("GOTOOLCHAIN"))
+			return (&needed{find: kernel.Go}).key(kernels, kernel.GoSettings())
 		}
 	}
 	return step.Settings(kernels)

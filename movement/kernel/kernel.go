@@ -47,6 +47,7 @@ func Engine(name string) (*Kernel, error) {
 // the folder root. Each source file is read through read, and track is told of
 // every other file or folder on which the result depends.
 func Build(ctx context.Context, name, root, pattern string, read func(string) ([]byte, error), track func(...string)) (*Kernel, error) {
+	track(moduleInputs(root)...)
 	packages, err := list(ctx, root, pattern)
 	if err != nil {
 		return nil, err
@@ -55,7 +56,7 @@ func Build(ctx context.Context, name, root, pattern string, read func(string) ([
 	for _, pkg := range packages {
 		track(pkg.inputs()...)
 		for _, file := range pkg.GoFiles {
-			if pkg.local() {
+			if !pkg.pinned() {
 				sources = append(sources, filepath.Join(pkg.Dir, file))
 			}
 		}

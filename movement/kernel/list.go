@@ -8,8 +8,6 @@ import (
 	"fmt"
 	"io"
 	"os/exec"
-	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/caliber/caliber/internal/diag"
@@ -26,9 +24,9 @@ type Package struct {
 	Imports               []string
 	ImportMap             map[string]string
 	Module                *struct {
-		Main    bool
-		GoMod   string
-		Replace *struct{ Version string }
+		Main       bool
+		Dir, GoMod string
+		Replace    *struct{ Version string }
 	}
 	Error *struct{ Pos, Err string }
 }
@@ -94,31 +92,11 @@ func list(ctx context.Context, root, pattern string) ([]*Package, error) {
 	return packages, nil
 }
 
-// local reports whether the package is in a folder of the user's, and so is
-// pinned by no module version.
+// local reports whether the package is the user's own.
 func (p *Package) local() bool {
 	return p.Module != nil && (p.Module.Main || p.Module.Replace != nil && p.Module.Replace.Version == "")
 }
 
-// inputs returns all that can change the package's native twin, or which files
-// it has. The standard library changes only with the go command.
-func (p *Package) inputs() []string {
-	if p.Standard {
-		return nil
-	}
-	paths := []string{p.Dir}
-	for _, name := range slices.Concat(p.GoFiles, p.IgnoredGoFiles, p.EmbedFiles) {
-		paths = append(paths, filepath.Join(p.Dir, name))
-	}
-	if p.Module != nil && p.Module.GoMod != "" {
-		paths = append(paths, p.Module.GoMod)
-	}
-	if p.Module != nil && p.Module.Main {
-		for dir := filepath.Dir(p.Module.GoMod); ; dir = filepath.Dir(dir) {
-			if paths = append(paths, filepath.Join(dir, "go.work")); dir == filepath.Dir(dir) {
-				break
-			}
-		}
-	}
-	return paths
-}
+// pinned reports whether a version vouches for the package's files. A vendored
+// module has no Dir, and nothing holds its files to go.sum.
+func (p *Package) pinned() bool { return p.Module == nil || !p.local() && p.Module.Dir != "" }

@@ -149,7 +149,7 @@ func (w *walker) use(object types.Object, at ast.Expr) {
 		w.refuse(at.Pos(), "kernel code cannot use what such a file declares; move it to another",
 			"%s rests on %s, which is marked //caliber:native", types.ExprString(at), w.show(d.source))
 	case d.conditional:
-		w.refuse(at.Pos(), "declare it in a file with no build constraint or suffix, or pass it in as a parameter",
+		w.refuse(at.Pos(), "pass it in as a parameter, or use a declaration in a file with no build constraint or suffix",
 			"%s rests on %s, which is built only on some systems", types.ExprString(at), w.show(d.source))
 	case !w.visited[object]:
 		w.visited[object] = true
