@@ -128,8 +128,11 @@ func (p *plan) add(root string, folder Folder) error {
 	if err != nil {
 		return err
 	}
-	if len(folder.Files) == 0 && !bytes.Contains(oldText, heading(folder.Dir)) {
-		return nil // this is a copy that the user made, or nothing was ever emitted here
+	switch other := rival(root, folder.Dir, oldText); {
+	case len(folder.Files) == 0 && (other != "" || !bytes.Contains(oldText, heading(folder.Dir))):
+		return nil // this is another project's, or a copy that the user made, or nothing was ever emitted here
+	case other != "":
+		return taken(folder.Dir, other)
 	}
 	old, next := parseLedger(oldText), ledger{}
 	before := len(p.files)
@@ -179,13 +182,13 @@ func (p *plan) add(root string, folder Folder) error {
 
 	p.owned = append(p.owned, fsx.Abs(root, ledgerName))
 	if len(p.files) > before {
-		p.interim = append(p.interim, change{path: ledgerName, data: old.withGenerated(next).text(folder.Dir)})
+		p.interim = append(p.interim, change{path: ledgerName, data: old.withGenerated(next).text(root, folder.Dir)})
 	}
 	switch {
 	case len(next) == 0 && hasLedger:
 		p.ledgers = append(p.ledgers, change{path: ledgerName, remove: true})
-	case len(next) > 0 && (len(p.files) > before || !bytes.Equal(oldText, next.text(folder.Dir))):
-		p.ledgers = append(p.ledgers, change{path: ledgerName, data: next.text(folder.Dir)})
+	case len(next) > 0 && (len(p.files) > before || !bytes.Equal(oldText, next.text(root, folder.Dir))):
+		p.ledgers = append(p.ledgers, change{path: ledgerName, data: next.text(root, folder.Dir)})
 	}
 	return nil
 }

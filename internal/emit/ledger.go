@@ -52,8 +52,8 @@ func heading(dir string) []byte {
 	return fmt.Appendf(nil, "# What Caliber wrote in %q. Delete a starter's line, and the file, to get it anew.\n", dir)
 }
 
-func (l ledger) text(dir string) []byte {
-	text := heading(dir)
+func (l ledger) text(root, dir string) []byte {
+	text := fmt.Appendf(heading(dir), "%s%s\n", ownerPrefix, owner(root, dir))
 	for _, name := range slices.Sorted(maps.Keys(l)) {
 		for _, digest := range l[name] {
 			text = fmt.Appendf(text, "%s  %s\n", digest, name)

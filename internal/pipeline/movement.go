@@ -99,7 +99,7 @@ func (p *Project) kernels() []*step.Step {
 			if errs = append(errs, err); err != nil {
 				continue
 			}
-			out, made := p.Kernels[name].Out, k.Files()
+			out, made := p.kernelDir(name), k.Files()
 			for _, file := range slices.Sorted(maps.Keys(made)) {
 				files[out] = append(files[out], emit.Generated(file, made[file]))
 			}
@@ -108,12 +108,8 @@ func (p *Project) kernels() []*step.Step {
 		if err := errors.Join(errs...); err != nil {
 			return none{}, err
 		}
-		var folders []emit.Folder
-		for _, out := range slices.Sorted(maps.Keys(files)) {
-			folders = append(folders, emit.Folder{Dir: out, Files: files[out]})
-		}
 		job.Summary("%s", strings.Join(sizes, ", "))
-		return none{}, p.emit(ctx, job, folders...)
+		return none{}, p.emitKernels(ctx, job, files)
 	}).Step)
 }
 

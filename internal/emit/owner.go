@@ -1,0 +1,57 @@
+package emit
+
+import (
+	"bytes"
+	"os"
+	"path"
+	"path/filepath"
+
+	"github.com/caliber/caliber/internal/config"
+	"github.com/caliber/caliber/internal/diag"
+	"github.com/caliber/caliber/internal/fsx"
+)
+
+// ownerPrefix starts the ledger's line that gives the way from its folder to its
+// project. Without it, projects that share a folder would take each other's
+// files for stale ones.
+const ownerPrefix = "project  "
+
+// resolve follows the links in a path that may not exist yet.
+func resolve(name string) string {
+	if target, err := filepath.EvalSymlinks(name); err == nil {
+		return target
+	}
+	if parent := filepath.Dir(name); parent != name {
+		return filepath.Join(resolve(parent), filepath.Base(name))
+	}
+	return name
+}
+
+// owner returns what a ledger in dir says of the project at root.
+func owner(root, dir string) string { return fsx.Rel(resolve(fsx.Abs(root, dir)), resolve(root)) }
+
+// rival returns the other project that the ledger in dir belongs to, or "". One
+// that has moved or is gone has no claim.
+func rival(root, dir string, ledgerText []byte) string {
+	ours, _ := os.Stat(root)
+	for line := range bytes.Lines(ledgerText) {
+		way, ok := bytes.CutPrefix(bytes.TrimSuffix(line, []byte("\n")), []byte(ownerPrefix))
+		if !ok {
+			continue
+		}
+		project := fsx.Abs(resolve(fsx.Abs(root, dir)), string(way))
+		theirs, _ := os.Stat(project)
+		if _, err := os.Stat(filepath.Join(project, config.FileName)); err == nil && !os.SameFile(ours, theirs) {
+			return fsx.Rel(root, project)
+		}
+	}
+	return ""
+}
+
+func taken(dir, project string) diag.Diagnostic {
+	return diag.Diagnostic{
+		Name: "shared-folder", Position: diag.Position{File: path.Join(dir, LedgerName)},
+		Message: dir + " holds the generated files of the project in " + project,
+		Fix:     "give each project a folder of its own; if the other no longer uses this one, delete this file and those that it lists",
+	}
+}
