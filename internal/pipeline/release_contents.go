@@ -3,6 +3,7 @@ package pipeline
 import (
 	"context"
 	"errors"
+	"maps"
 	"path"
 	"path/filepath"
 	"runtime"
@@ -50,7 +51,7 @@ func (p *Project) releaseContents(ctx context.Context, job *step.Job, audit *ste
 		return release.Contents{}, err
 	}
 	pack.recall(audit)
-	for _, add := range []func(context.Context) error{pack.unchanged, pack.addCore, pack.addTargets, pack.addKernels, pack.addProject, pack.unchanged} {
+	for _, add := range []func(context.Context) error{pack.unchanged, pack.addCore, pack.addTargets, pack.addKernels, pack.addProject, pack.followLinks, pack.unchanged} {
 		if err := add(ctx); err != nil {
 			return release.Contents{}, err
 		}
@@ -90,17 +91,23 @@ func (p *packer) unchanged(context.Context) error {
 	return diag.Join(list)
 }
 
-// read takes files into memory, and holds those that a check used to the bytes
-// that it saw. From here on the disk cannot change what is signed.
+// read takes files into memory. From here on the disk cannot change what is
+// signed.
 func (p *packer) read(names []string) (release.Tree, error) {
 	tree, err := p.checkout.Read(slices.DeleteFunc(names, func(name string) bool { return path.Base(name) == emit.LedgerName }))
 	for name, file := range tree {
-		p.Inputs[name] = fsx.Digest(file.Data)
-		if digest, ok := p.checked[name]; ok && digest != p.Inputs[name] {
-			p.changed = append(p.changed, name)
-		}
+		p.record(name, file.Data)
 	}
 	return tree, err
+}
+
+// record makes a shipped file an input, and holds it to the bytes that a check
+// saw, if one did.
+func (p *packer) record(name string, data []byte) {
+	p.Inputs[name] = fsx.Digest(data)
+	if digest, ok := p.checked[name]; ok && digest != p.Inputs[name] {
+		p.changed = append(p.changed, name)
+	}
 }
 
 // restsOn makes the release dirty unless git tracks all of the user's sources
@@ -112,6 +119,14 @@ func (p *packer) restsOn(ctx context.Context, sources []string) error {
 	}
 	committed, err := p.checkout.Tracks(ctx, names)
 	p.Source.Dirty = p.Source.Dirty || !committed
+	return err
+}
+
+// followLinks makes the release dirty if a committed link led any input, be it
+// a source, a setting or a scenario, out of the commit.
+func (p *packer) followLinks(ctx context.Context) error {
+	strays, err := p.checkout.Strays(ctx, slices.DeleteFunc(slices.Collect(maps.Keys(p.Inputs)), p.isKernelFile))
+	p.Source.Dirty = p.Source.Dirty || strays
 	return err
 }
 

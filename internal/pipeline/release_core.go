@@ -43,8 +43,8 @@ func (p *packer) addCore(ctx context.Context) error {
 
 func (p *packer) isKernelFile(name string) bool {
 	stem, _, _ := strings.Cut(path.Base(name), ".")
-	settings, ok := p.Kernels[stem]
-	return ok && path.Dir(name) == settings.Out
+	_, ok := p.Kernels[stem]
+	return ok && path.Dir(name) == p.kernelDir(stem)
 }
 
 func (p *packer) addCoreTools(ctx context.Context) (err error) {

@@ -31,18 +31,19 @@ func (p *packer) addKernel(ctx context.Context, name string) error {
 	if err != nil {
 		return err
 	}
-	var names []string
+	// Caliber wrote these itself, so they may be anywhere that out says.
+	archive := release.Tree{}
 	for file := range k.Files() {
-		names = append(names, path.Join(settings.Out, file))
+		emitted := path.Join(p.kernelDir(name), file)
+		data, err := os.ReadFile(p.Path(emitted))
+		if err != nil {
+			return err
+		}
+		p.record(emitted, data)
+		archive[file] = release.File{Data: data}
 	}
-	emitted, err := p.read(names)
-	flat := release.Tree{}
-	for file, content := range emitted {
-		flat[path.Base(file)] = content
-	}
-	p.Archives["kernel-"+name] = flat
-	if err != nil || settings.Package == "" {
-		return err
+	if p.Archives["kernel-"+name] = archive; settings.Package == "" {
+		return nil
 	}
 
 	list, listErr := kernel.GoCommand(ctx, p.Root)

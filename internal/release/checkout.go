@@ -3,6 +3,7 @@ package release
 import (
 	"context"
 	"os"
+	"os/exec"
 	"path"
 	"path/filepath"
 	"slices"
@@ -107,6 +108,11 @@ func (c Checkout) Source(ctx context.Context) (Source, error) {
 	if s.Commit == "(initial)" {
 		return Source{Dirty: true}, nil
 	}
+	if !s.Dirty {
+		if s.Dirty, err = c.hidesChange(ctx); err != nil {
+			return Source{}, err
+		}
+	}
 	date, err := c.ask(ctx, "log", "-1", "-z", "--no-show-signature", "--format=%ct", s.Commit, "--")
 	if err != nil {
 		return Source{}, err
@@ -119,9 +125,13 @@ func (c Checkout) Source(ctx context.Context) (Source, error) {
 // Tracks reports whether git tracks all the files. Its status is silent on an
 // ignored one, which is no more in the commit than a new one is.
 func (c Checkout) Tracks(ctx context.Context, names []string) (bool, error) {
-	tracked, err := c.list(ctx, c.top, "--cached", "--recurse-submodules")
-	isTracked := among(tracked)
+	isTracked, err := c.tracked(ctx)
 	return !slices.ContainsFunc(names, func(name string) bool { return !isTracked(name) }), err
+}
+
+func (c Checkout) tracked(ctx context.Context) (func(name string) bool, error) {
+	names, err := c.list(ctx, c.top, "--cached", "--recurse-submodules")
+	return among(names), err
 }
 
 // among returns a test for the names that git has listed. On macOS, git composes
@@ -142,9 +152,13 @@ func (c Checkout) list(ctx context.Context, under string, kinds ...string) ([]st
 	return c.ask(ctx, slices.Concat([]string{"ls-files", "-z", "--exclude-standard"}, kinds, []string{"--", under})...)
 }
 
-func (c Checkout) ask(ctx context.Context, args ...string) ([]string, error) {
+func (c Checkout) command(ctx context.Context, args ...string) *exec.Cmd {
 	cmd := c.git.Command(ctx, append([]string{"--literal-pathspecs", "--no-optional-locks"}, args...)...)
 	cmd.Dir = c.Root
-	out, err := tool.Output(cmd)
+	return cmd
+}
+
+func (c Checkout) ask(ctx context.Context, args ...string) ([]string, error) {
+	out, err := tool.Output(c.command(ctx, args...))
 	return strings.FieldsFunc(string(out), func(r rune) bool { return r == 0 }), err
 }

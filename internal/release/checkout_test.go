@@ -54,6 +54,57 @@ func TestSource(t *testing.T) {
 	wantError(t, err, "index")
 }
 
+func TestSourceSeesWhatStatusIsToldToHide(t *testing.T) {
+	top := write(t, map[string]string{"app/marker": "", "lib/rules.ts": "one\n", "far/away.ts": "", "inner/deep.ts": "one\n"})
+	for _, dir := range []string{filepath.Join(top, "inner"), top} {
+		git(t, dir, "init")
+		git(t, dir, "add", ".")
+		git(t, dir, "commit", "-m", "first")
+	}
+	expect := func(dirty bool, when string) {
+		t.Helper()
+		if source := must(must(OpenCheckout(t.Context(), filepath.Join(top, "app"), "marker")).Source(t.Context())); source.Dirty != dirty {
+			t.Errorf("%s: got %s", when, source)
+		}
+	}
+	for _, flag := range []string{"skip-worktree", "assume-unchanged"} {
+		for _, name := range []string{"lib/rules.ts", "inner/deep.ts"} {
+			file := filepath.Join(top, name)
+			git(t, filepath.Dir(file), "update-index", "--"+flag, filepath.Base(file))
+			expect(false, flag+" on "+name)
+			check(t, os.WriteFile(file, []byte("two\n"), 0o644))
+			expect(true, flag+" and an edit of "+name)
+			check(t, os.Remove(file))
+			expect(true, flag+" and no "+name)
+			check(t, os.WriteFile(file, []byte("one\n"), 0o644))
+			git(t, filepath.Dir(file), "update-index", "--no-"+flag, filepath.Base(file))
+		}
+	}
+	git(t, top, "sparse-checkout", "set", "app", "lib")
+	if _, err := os.Stat(filepath.Join(top, "far")); err == nil {
+		t.Fatal("the checkout is not sparse")
+	}
+	expect(false, "sparse")
+	git(t, top, "update-index", "--assume-unchanged", "lib/rules.ts")
+	check(t, os.WriteFile(filepath.Join(top, "lib/rules.ts"), []byte("two\n"), 0o644))
+	expect(true, "sparse, with a hidden edit")
+}
+
+func TestStrays(t *testing.T) {
+	top := filepath.Join(write(t, map[string]string{"outside/a": "", "repo/marker": "", "repo/ignored/a": "", "repo/.gitignore": "ignored"}), "repo")
+	for name, target := range map[string]string{"in": "marker", "out": "../outside/a", "folder": "../outside", "hidden": "ignored/a", "ignored/link": "../../outside"} {
+		check(t, os.Symlink(target, filepath.Join(top, name)))
+	}
+	git(t, top, "init")
+	git(t, top, "add", ".")
+	c := must(OpenCheckout(t.Context(), top, "marker"))
+	for name, want := range map[string]bool{"marker": false, "in": false, "ignored/link/a": false, "../outside/a": false, "out": true, "folder/a": true, "hidden": true} {
+		if got := must(c.Strays(t.Context(), []string{name})); got != want {
+			t.Errorf("%s: got %v", name, got)
+		}
+	}
+}
+
 func TestOwnLeavesOutBuildsAndKeystores(t *testing.T) {
 	files := map[string]string{"marker": "", ".gitignore": "*.log"}
 	for _, name := range []string{"View.kt", "새 파일.kt", "src/build/Kept.kt", "debug.keystore", "gone.kt", "run.log", "build/app.apk", "src/.cxx/o", "upload.jks", ".DS_Store", "local.properties",
