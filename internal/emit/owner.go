@@ -16,19 +16,8 @@ import (
 // files for stale ones.
 const ownerPrefix = "project  "
 
-// resolve follows the links in a path that may not exist yet.
-func resolve(name string) string {
-	if target, err := filepath.EvalSymlinks(name); err == nil {
-		return target
-	}
-	if parent := filepath.Dir(name); parent != name {
-		return filepath.Join(resolve(parent), filepath.Base(name))
-	}
-	return name
-}
-
 // owner returns what a ledger in dir says of the project at root.
-func owner(root, dir string) string { return fsx.Rel(resolve(fsx.Abs(root, dir)), resolve(root)) }
+func owner(root, dir string) string { return fsx.Rel(fsx.Real(fsx.Abs(root, dir)), fsx.Real(root)) }
 
 // rival returns the other project that the ledger in dir belongs to, or "". One
 // that has moved or is gone has no claim.
@@ -39,7 +28,7 @@ func rival(root, dir string, ledgerText []byte) string {
 		if !ok {
 			continue
 		}
-		project := fsx.Abs(resolve(fsx.Abs(root, dir)), string(way))
+		project := fsx.Abs(fsx.Real(fsx.Abs(root, dir)), string(way))
 		theirs, _ := os.Stat(project)
 		if _, err := os.Stat(filepath.Join(project, config.FileName)); err == nil && !os.SameFile(ours, theirs) {
 			return fsx.Rel(root, project)

@@ -2,6 +2,7 @@ package replay
 
 import (
 	"bytes"
+	"encoding/binary"
 	"fmt"
 )
 
@@ -35,16 +36,24 @@ func (s *screen) set(start int, digits []byte) bool {
 	}
 	copy(s.digits[layer][at/2:], digits)
 
-	var bothBits byte
-	for _, digit := range digits {
-		bothBits |= digit & (digit >> 1)
-	}
-	for ; bothBits&0b0101 != 0 && s.unknown == ""; at++ {
+	for found := hasColour3(digits); found && s.unknown == ""; at++ {
 		if s.colour(layer, at) == 3 {
 			s.unknown = fmt.Sprintf("pixel (%d, %d) of layer %d", at%s.width, at/s.width, layer)
 		}
 	}
 	return true
+}
+
+// hasColour3 looks for a pixel with both bits set, sixteen pixels at a time.
+func hasColour3(digits []byte) bool {
+	var block [blockSize / 2]byte
+	copy(block[:], digits)
+	var both uint64
+	for at := 0; at < len(block); at += 8 {
+		word := binary.LittleEndian.Uint64(block[at:])
+		both |= word & (word >> 1)
+	}
+	return both&0x0505050505050505 != 0
 }
 
 func (s *screen) colour(layer, at int) byte { return s.digits[layer][at/2] >> (2 - at%2*2) & 3 }
