@@ -19,7 +19,8 @@ import (
 
 func limits() host.Limits {
 	l := config.Default().Limits()
-	l.Width, l.Height, l.CallLimitMs = 5, 3, 500
+	// Only a test of the time limit may reach it, however busy the machine is.
+	l.Width, l.Height, l.CallLimitMs = 5, 3, 60_000
 	return l
 }
 
@@ -163,8 +164,11 @@ func TestFaultsFailOnBothEngines(t *testing.T) {
 			if t.Parallel(); c.slow {
 				testenv.Slow(t)
 			}
-			node, quick := engines(t, core(`if (state.n === 3) { `+c.fault+` }`))
-			for _, engine := range []replay.Engine{node, quick} {
+			code, l := core(`if (state.n === 3) { `+c.fault+` }`), limits()
+			if c.want == "interrupted" {
+				l.CallLimitMs = 500
+			}
+			for _, engine := range []replay.Engine{testengine.OnNode(t, code, l), testengine.OnQuickJS(t, testengine.Runner(t), code, l)} {
 				_, err := engine.Record(t.Context(), script(t, eventful))
 				failure, ok := errors.AsType[*replay.Failure](err)
 				if !ok || !strings.Contains(err.Error(), c.want) || !c.slow && failure.Frame != 3 {
