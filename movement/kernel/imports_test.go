@@ -41,18 +41,21 @@ func named(s Ps) { s.reset() }
 func wipe[S ~[]P](s S) { clear(s) }
 func each(all ...[]P) { all[0][0].X = 1 }
 `
-	const more = table + "-- lib/more.go --\npackage lib\nimport \"slices\"\nvar _ = slices.Max[[]int]\nfunc init() {\n%s\n}\n"
+	const more = table + "-- lib/more.go --\npackage lib\nimport (\"slices\"; \"time\")\nvar _, _ = slices.Max[[]int], time.Now\nfunc init() {\n%s\n}\n"
 	for _, statement := range []string{
 		"T[0].X = 9", "T[0].X++", "(T)[0] = P{}", "_ = &T[0].Row", "T[0].set()", "_ = T[0].set",
 		"for T[0].X = range 3 {}", "for _, T[0] = range []P{} {}", "select { case T[0] = <-make(chan P): }",
 		"copy(T[:], []P{{}})", "clear(T[0].Row[1:])", "_ = append(T[:0], P{})", "T[:][0].X = 1", "s := T[:]; s[0].X = 1",
 		"double(T[:])", "relay(T[:])", "keep(T[:])[0].X = 1", "named(T[:])", "Ps(T[:]).reset()", "wipe(T[:])", "each(T[:])",
 		"slices.Reverse(T[:])", "(*[1]P)(T[:])[0].X = 1", "f := double; f(T[:])",
+		"_ = map[string]func(){time.Kitchen: func() { T[0].X = 9 }}", "_ = map[time.Weekday]*P{time.Monday: &T[0]}",
+		"_ = map[time.Weekday]func(){time.Monday: func() { T[0].set() }}",
 	} {
 		expect(t, fmt.Sprintf(more, statement), "this may change T")
 	}
 	expect(t, fmt.Sprintf(more, `c := T; double(c[:]); copy(c[:], T[:]); _ = append(c[:], T[:]...); _ = len(T[:]); _ = T[:][0]
-		for _, p := range T[:] { p.set() }; _ = slices.Contains(T[:], P{}); c[T[0].X].X = -T[0].X; T := c; T[0].X++`), "")
+		for _, p := range T[:] { p.set() }; _ = slices.Contains(T[:], P{}); c[T[0].X].X = -T[0].X; _ = T[:] == nil; _ = slices.MaxFunc(T[:], nil)
+		_ = map[time.Weekday]int32{time.Monday: T[0].X}; T := c; T[0].X++`), "")
 
 	const change = "import \"game/lib\"\nfunc init() { lib.T[0].X = 9 }\n"
 	for want, files := range map[string]string{

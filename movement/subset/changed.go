@@ -5,6 +5,7 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/ast/edge"
 	"golang.org/x/tools/go/ast/inspector"
@@ -13,7 +14,8 @@ import (
 
 // readers are the functions of the slices package that neither change a slice
 // nor return a part of it.
-var readers = []string{"All", "BinarySearch", "Clone", "Compare", "Concat", "Contains", "ContainsFunc", "Equal", "Index", "IndexFunc", "IsSorted", "Max", "Min", "Values"}
+// Their Func variants count too.
+var readers = []string{"All", "Backward", "BinarySearch", "Clone", "Compare", "Concat", "Contains", "Equal", "Index", "IsSorted", "Max", "Min", "Values"}
 
 // changes finds what may change a table in code that is not translated. An init
 // or a setter there would change the server's table and not the compiled one.
@@ -21,18 +23,24 @@ type changes struct {
 	info    *types.Info
 	foreign func(types.Object) bool
 	uses    map[types.Object][]inspector.Cursor
-	known   map[types.Object]bool // functions whose one body is at hand
+	// unchecked are names that the type checker skipped, as it does in the value
+	// of a map's key from a package that was not loaded.
+	unchecked map[string][]inspector.Cursor
+	known     map[types.Object]bool // functions whose one body is at hand
 }
 
 func newChanges(info *types.Info, root Package, imports []Package, foreign func(types.Object) bool) *changes {
-	c := &changes{info, foreign, map[types.Object][]inspector.Cursor{}, map[types.Object]bool{}}
+	c := &changes{info, foreign, map[types.Object][]inspector.Cursor{}, map[string][]inspector.Cursor{}, map[types.Object]bool{}}
 	for _, pkg := range append(slices.Clip(imports), root) {
 		for file := range inspector.New(slices.Concat(pkg.Files, pkg.Native, pkg.Conditional)).Root().Children() {
 			// All of these files is translated, which gives the better message.
 			translated := slices.Contains(root.Files, file.Node().(*ast.File))
 			for name := range file.Preorder((*ast.Ident)(nil)) {
-				if v, ok := info.Uses[name.Node().(*ast.Ident)].(*types.Var); ok && (!translated || v.Kind() != types.PackageVar) {
+				ident := name.Node().(*ast.Ident)
+				if v, ok := info.Uses[ident].(*types.Var); ok && (!translated || v.Kind() != types.PackageVar) {
 					c.uses[v] = append(c.uses[v], name)
+				} else if info.ObjectOf(ident) == nil {
+					c.unchecked[ident.Name] = append(c.unchecked[ident.Name], name)
 				}
 			}
 		}
@@ -47,9 +55,20 @@ func newChanges(info *types.Info, root Package, imports []Package, foreign func(
 	return c
 }
 
+// usesOf returns all that may be a use of v.
+func (c *changes) usesOf(v *types.Var) []inspector.Cursor {
+	uses := slices.Clip(c.uses[v])
+	for _, name := range c.unchecked[v.Name()] {
+		if v.Kind() == types.PackageVar || v.Parent() != nil && v.Parent().Contains(name.Node().Pos()) {
+			uses = append(uses, name)
+		}
+	}
+	return uses
+}
+
 // first returns a use that may change the table, or nil.
 func (c *changes) first(table *types.Var) ast.Node {
-	for _, use := range c.uses[table] {
+	for _, use := range c.usesOf(table) {
 		if c.mayChange(use, false, map[*types.Var]bool{}) {
 			return use.Node()
 		}
@@ -77,9 +96,11 @@ func (c *changes) mayChange(e inspector.Cursor, isSlice bool, seen map[*types.Va
 		return isPointer || isSlice && c.changesParam(method.Origin(), receiver, seen)
 	case edge.AssignStmt_Lhs, edge.IncDecStmt_X, edge.RangeStmt_Key, edge.RangeStmt_Value:
 		return true
+	case edge.CallExpr_Fun:
+		return true // a method that the type checker skipped
 	case edge.UnaryExpr_X:
 		return parent.Node().(*ast.UnaryExpr).Op == token.AND
-	case edge.RangeStmt_X:
+	case edge.RangeStmt_X, edge.BinaryExpr_X, edge.BinaryExpr_Y:
 		return false
 	case edge.CallExpr_Args:
 		return isSlice && c.changesArgument(parent.Node().(*ast.CallExpr), index, seen)
@@ -88,7 +109,7 @@ func (c *changes) mayChange(e inspector.Cursor, isSlice bool, seen map[*types.Va
 }
 
 func (c *changes) changesArgument(call *ast.CallExpr, index int, seen map[*types.Var]bool) bool {
-	if fun, ok := call.Fun.(*ast.SelectorExpr); ok && slices.Contains(readers, fun.Sel.Name) {
+	if fun, ok := call.Fun.(*ast.SelectorExpr); ok && slices.Contains(readers, strings.TrimSuffix(fun.Sel.Name, "Func")) {
 		name, _ := fun.X.(*ast.Ident)
 		if pkg, ok := c.info.Uses[name].(*types.PkgName); ok && pkg.Imported().Path() == "slices" {
 			return false
@@ -116,5 +137,5 @@ func (c *changes) changesParam(fn *types.Func, param *types.Var, seen map[*types
 		return false
 	}
 	seen[param] = true
-	return slices.ContainsFunc(c.uses[param], func(use inspector.Cursor) bool { return c.mayChange(use, true, seen) })
+	return slices.ContainsFunc(c.usesOf(param), func(use inspector.Cursor) bool { return c.mayChange(use, true, seen) })
 }

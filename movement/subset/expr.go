@@ -119,7 +119,6 @@ func (f *function) requireSized(e ast.Expr) {
 }
 
 func (f *function) binary(e *ast.BinaryExpr) ir.Expr {
-	f.noteComparison(e)
 	switch e.Op {
 	case token.LAND, token.LOR:
 		return f.logical(f.scalar(e.X), e.Op, func() ir.Expr { return f.scalar(e.Y) })

@@ -18,11 +18,12 @@ type function struct {
 	results   []*ir.Type
 	named     []*variable // the results, if they have names
 	variables map[types.Object]*variable
-	out       []ir.Stmt  // the statements so far of the innermost block
-	targets   []target   // of break and continue, innermost last
-	alone     ast.Expr   // the expression that is all that its statement evaluates
-	expansion *expansion // the inlined call that a return leaves
-	returns   int        // how many return statements it has
+	lengths   map[types.Object]*ir.Type // the slice whose length a variable was declared with
+	out       []ir.Stmt                 // the statements so far of the innermost block
+	targets   []target                  // of break and continue, innermost last
+	alone     ast.Expr                  // the expression that is all that its statement evaluates
+	expansion *expansion                // the inlined call that a return leaves
+	returns   int                       // how many return statements it has
 	hasArrays bool
 	busy      bool // it is being translated
 	refused   bool // its signature was refused
@@ -44,7 +45,10 @@ func (c *compiler) function(at ast.Node, object *types.Func) *function {
 	if decl == nil {
 		c.outside(at, object)
 	}
-	f := &function{compiler: c, decl: decl, ir: &ir.Func{Name: object.Name()}, variables: map[types.Object]*variable{}, busy: true}
+	f := &function{
+		compiler: c, decl: decl, ir: &ir.Func{Name: object.Name()}, busy: true,
+		variables: map[types.Object]*variable{}, lengths: map[types.Object]*ir.Type{},
+	}
 	c.funcs[object] = f
 	f.refused = !c.attempt(func() { f.signature(at, decl, object.Signature()) })
 	if !f.refused && decl != nil {

@@ -20,44 +20,74 @@ func expectLengths(slice *ir.Type, lengths ...int) {
 	}
 }
 
-// noteComparison finds an exact or a least length. A greatest one is no hint:
-// it may be far above what the function answers in good time.
-func (f *function) noteComparison(e *ast.BinaryExpr) {
-	switch e.Op {
-	case token.EQL, token.NEQ:
-		f.noteLength(e.X, e.Y)
-		f.noteLength(e.Y, e.X)
-	case token.LSS, token.GEQ:
-		f.noteLength(e.X, e.Y)
-	case token.GTR, token.LEQ:
-		f.noteLength(e.Y, e.X)
-	}
-}
-
-func (f *function) noteLength(length, n ast.Expr) {
-	call, ok := ast.Unparen(length).(*ast.CallExpr)
-	if !ok || len(call.Args) != 1 {
-		return
-	}
-	if f.info.Types[call.Fun].IsType() {
-		f.noteLength(call.Args[0], n)
-	} else if name, ok := ast.Unparen(call.Args[0]).(*ast.Ident); ok && types.ExprString(call.Fun) == "len" {
-		if v := f.variables[f.info.Uses[name]]; v != nil && v.typ.Kind == ir.Slice {
-			expectLengths(v.typ, f.size(n))
+// noteGuard finds, in the condition of an if, an exact length or the first one
+// past a bound. That is either the least that the function takes, or one that it
+// turns away at once.
+func (f *function) noteGuard(condition ast.Expr) {
+	for node := range ast.Preorder(condition) {
+		e, ok := node.(*ast.BinaryExpr)
+		if !ok {
+			continue
+		}
+		var left, right int // added to the other side, where this one is a length
+		switch e.Op {
+		case token.EQL, token.NEQ:
+		case token.LSS, token.GEQ:
+			right = 1
+		case token.GTR, token.LEQ:
+			left = 1
+		default:
+			continue
+		}
+		if slice := f.measured(e.X); slice != nil && f.size(e.Y) > 0 {
+			expectLengths(slice, f.size(e.Y)+left)
+		} else if slice := f.measured(e.Y); slice != nil && f.size(e.X) > 0 {
+			expectLengths(slice, f.size(e.X)+right)
 		}
 	}
 }
 
-// noteStride takes grid[y*W+x] for a square grid.
+// measured returns the slice whose length e is, or nil.
+func (f *function) measured(e ast.Expr) *ir.Type {
+	switch e := ast.Unparen(e).(type) {
+	case *ast.Ident:
+		return f.lengths[f.info.Uses[e]]
+	case *ast.CallExpr:
+		if f.info.Types[e.Fun].IsType() {
+			return f.measured(e.Args[0])
+		} else if types.ExprString(e.Fun) != "len" || len(e.Args) != 1 {
+			return nil
+		}
+		name, _ := ast.Unparen(e.Args[0]).(*ast.Ident)
+		if v := f.variables[f.info.Uses[name]]; v != nil && v.typ.Kind == ir.Slice {
+			return v.typ
+		}
+	}
+	return nil
+}
+
+// noteLengths remembers n := int32(len(s)).
+func (f *function) noteLengths(declared []types.Object, values []ast.Expr) {
+	for i, object := range declared {
+		if object != nil && len(values) == len(declared) {
+			f.lengths[object] = f.measured(values[i])
+		}
+	}
+}
+
+// noteStride takes grid[y*W+x] for a square grid. An index that is reduced by %
+// or & is a hash, and fits any length.
 func (f *function) noteStride(slice *ir.Type, index ast.Expr) {
 	const widest = 256
-	for node := range ast.Preorder(index) {
-		if e, ok := node.(*ast.BinaryExpr); ok && e.Op == token.MUL {
+	ast.Inspect(index, func(node ast.Node) bool {
+		e, ok := node.(*ast.BinaryExpr)
+		if ok && e.Op == token.MUL {
 			if width := max(f.size(e.X), f.size(e.Y)); width <= widest {
 				expectLengths(slice, width*width)
 			}
 		}
-	}
+		return !ok || e.Op != token.REM && e.Op != token.AND
+	})
 }
 
 // size returns the value of a constant that could be a length, or else 0.

@@ -45,6 +45,7 @@ func (f *function) statement(s ast.Stmt, label string) {
 			f.returnStatement(s)
 		case *ast.IfStmt:
 			f.statement(s.Init, "")
+			f.noteGuard(s.Cond)
 			f.emit(ir.If{
 				Cond: f.condition(s.Cond),
 				Then: f.capture(func() { f.statements(s.Body.List) }),
@@ -119,6 +120,8 @@ func (f *function) assign(left, right []ast.Expr) {
 			places[i] = f.destination(e)
 		}
 	}
+
+	f.noteLengths(declared, right)
 
 	var values []ir.Expr
 	if onlyNames {

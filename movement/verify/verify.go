@@ -30,7 +30,10 @@ type Options struct {
 	Limit time.Duration // for one call; 5 s unless set
 }
 
-const defaultLimit = 5 * time.Second
+const (
+	defaultLimit = 5 * time.Second
+	shrinkTime   = 3 * time.Second
+)
 
 // Report says what was tried.
 type Report struct {
@@ -205,7 +208,7 @@ func (v *verifier) mismatch(ctx context.Context, calls frame) error {
 	}
 	for c := range calls.records() {
 		if differs(c) {
-			c = shrink(arguments(v.kernel.Program.Exports[c[0]]), c, differs, time.Now().Add(2*v.limit))
+			c = shrink(arguments(v.kernel.Program.Exports[c[0]]), c, differs, time.Now().Add(shrinkTime))
 			return v.finding("the builds of "+v.kernel.Name+" disagree", c, shown)
 		}
 	}

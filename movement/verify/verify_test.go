@@ -175,21 +175,33 @@ func F(grid []Cell, costs []int32, x, y int32) (sum int32) {
 	return sum
 }`
 	for name, source := range map[string]string{
-		"no check":       fmt.Sprintf(sum, 32, 32, ""),
-		"not square":     fmt.Sprintf(sum, 48, 20, ""),
-		"every check":    fmt.Sprintf(sum, 64, 64, `if len(grid) != W*H || len(costs) != 12 || x < 0 || x >= W || y < 0 || y >= H { panic("size") }`),
-		"large":          fmt.Sprintf(sum, 128, 128, `if n := int32(len(grid)); n != W*H { panic("size") }`),
-		"returns early":  fmt.Sprintf(sum, 128, 128, `if int32(len(grid)) != W*H { return -1 }`),
-		"has a shortcut": fmt.Sprintf(sum, 32, 32, `if x < 0 || x >= W || y < 0 || y >= H || grid[y*W+x].Cost < 0 { return -1 }`),
+		"no check":           fmt.Sprintf(sum, 32, 32, ""),
+		"not square":         fmt.Sprintf(sum, 48, 20, ""),
+		"every check":        fmt.Sprintf(sum, 64, 64, `if len(grid) != W*H || len(costs) != 12 || x < 0 || x >= W || y < 0 || y >= H { panic("size") }`),
+		"large":              fmt.Sprintf(sum, 128, 128, `if n := int32(len(grid)); n != W*H { panic("size") }`),
+		"returns early":      fmt.Sprintf(sum, 128, 128, `if int32(len(grid)) != W*H { return -1 }`),
+		"keeps the length":   fmt.Sprintf(sum, 96, 64, `n := int32(len(grid)); if n != W*H { return -1 }`),
+		"has a least length": fmt.Sprintf(sum, 96, 64, `if len(grid) <= W*H-1 { return -1 }`),
+		"has a shortcut":     fmt.Sprintf(sum, 32, 32, `if x < 0 || x >= W || y < 0 || y >= H || grid[y*W+x].Cost < 0 { return -1 }`),
 	} {
 		t.Run(name, func(t *testing.T) {
-			k, o := compile(t, fmt.Sprintf(source, -7)), Options{Cases: 2000, Limit: time.Second}
+			k, o := compile(t, fmt.Sprintf(source, -7)), Options{Cases: 2000}
 			if r, err := Kernel(t.Context(), k, o); err != nil {
 				t.Fatal(r, err)
 			}
 			k.Wasm = compile(t, fmt.Sprintf(source, -8)).Wasm
 			failure(t, k, o, "the builds of k disagree")
 		})
+	}
+}
+
+// Neither a cap nor a hash's multiplier is a length that pairs could be counted at.
+func TestLargeConstantsAreNoLengths(t *testing.T) {
+	k := compile(t, `package k
+func room(s []int32) bool { return len(s) < 200000 }
+func F(s []int32, h uint32) (bool, int32) { return room(s), s[(h*251)%uint32(len(s))] }`)
+	if lengths := k.Program.Exports[0].Params[0].Type.Lengths; lengths != nil {
+		t.Errorf("got %v", lengths)
 	}
 }
 
