@@ -53,7 +53,7 @@ func heading(dir string) []byte {
 }
 
 func (l ledger) text(root, dir string) []byte {
-	text := fmt.Appendf(heading(dir), "%s%s\n", ownerPrefix, owner(root, dir))
+	text := append(heading(dir), ownerLine(root, dir)...)
 	for _, name := range slices.Sorted(maps.Keys(l)) {
 		for _, digest := range l[name] {
 			text = fmt.Appendf(text, "%s  %s\n", digest, name)

@@ -5,6 +5,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"strings"
 
 	"github.com/caliber/caliber/internal/config"
 	"github.com/caliber/caliber/internal/diag"
@@ -16,8 +17,16 @@ import (
 // files for stale ones.
 const ownerPrefix = "project  "
 
-// owner returns what a ledger in dir says of the project at root.
-func owner(root, dir string) string { return fsx.Rel(fsx.Real(fsx.Abs(root, dir)), fsx.Real(root)) }
+// ownerLine returns what a ledger in dir says of the project at root. From another
+// repository the way would hold the name of a checkout, which differs by machine.
+func ownerLine(root, dir string) string {
+	from, to := fsx.Real(fsx.Abs(root, dir)), fsx.Real(root)
+	way := fsx.Rel(from, to)
+	if strings.Trim(way, "./") != "" && fsx.Repository(from) != fsx.Repository(to) {
+		return ""
+	}
+	return ownerPrefix + way + "\n"
+}
 
 // rival returns the other project that the ledger in dir belongs to, or "". One
 // that has moved or is gone has no claim.
