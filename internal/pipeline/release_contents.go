@@ -51,7 +51,7 @@ func (p *Project) releaseContents(ctx context.Context, job *step.Job, audit *ste
 		return release.Contents{}, err
 	}
 	pack.recall(audit)
-	for _, add := range []func(context.Context) error{pack.unchanged, pack.addCore, pack.addTargets, pack.addKernels, pack.addProject, pack.followLinks, pack.unchanged} {
+	for _, add := range []func(context.Context) error{pack.unchanged, pack.addCore, pack.addTargets, pack.addKernels, pack.addProject, pack.judgeInputs, pack.unchanged} {
 		if err := add(ctx); err != nil {
 			return release.Contents{}, err
 		}
@@ -122,12 +122,16 @@ func (p *packer) restsOn(ctx context.Context, sources []string) error {
 	return err
 }
 
-// followLinks makes the release dirty if a committed link led any input, be it
-// a source, a setting or a scenario, out of the commit.
-func (p *packer) followLinks(ctx context.Context) error {
-	strays, err := p.checkout.Strays(ctx, slices.DeleteFunc(slices.Collect(maps.Keys(p.Inputs)), p.isKernelFile))
+// judgeInputs makes the release dirty if any input of the user's, be it a sprite,
+// a setting or a scenario, is ignored by git, or a link leads it out of the commit.
+func (p *packer) judgeInputs(ctx context.Context) error {
+	inputs := slices.DeleteFunc(slices.Collect(maps.Keys(p.Inputs)), p.isKernelFile)
+	strays, err := p.checkout.Strays(ctx, inputs)
 	p.Source.Dirty = p.Source.Dirty || strays
-	return err
+	return errors.Join(err, p.restsOn(ctx, slices.DeleteFunc(inputs, func(name string) bool {
+		top, _, _ := strings.Cut(name, "/")
+		return top+"/" == targets.Dir("") || top == quickjs.Dir || slices.Contains(strings.Split(name, "/"), "node_modules")
+	})))
 }
 
 // generated returns the files that the checks put in the folders. A stray file
@@ -171,9 +175,7 @@ func (p *packer) addProject(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if dir, err := filepath.EvalSymlinks(cache.Dir); err == nil {
-		cache.Dir = dir
-	}
+	cache.Dir = fsx.Real(cache.Dir)
 	for name, digest := range p.checked {
 		isCache := strings.HasPrefix(name, workDir+"/") || filepath.IsLocal(fsx.Rel(cache.Dir, p.Path(name)))
 		if p.checkout.Holds(name) && !isCache && path.Base(name) != emit.LedgerName {
