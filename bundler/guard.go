@@ -81,7 +81,7 @@ func (b *build) judge(e edge, trees map[string]string) (d diag.Diagnostic, refus
 		} else if home := b.homeOf(fsx.Abs(b.Root, e.from)); len(b.Allow) > 0 && home != "" && b.manifestIn(home).dependsOn(packageName(name)) {
 			d.Fix = "package.json lists it, so install your packages; or " + keepOut
 		}
-	case b.denies(e.to):
+	case b.denies(e.to) || b.denies(b.asWritten(e)):
 		d.Message = fmt.Sprintf("%s is denied by core.deny", e.to)
 		d.Fix = keepOut
 	case trees[tree] != "" && !b.allows(e.to):
@@ -102,6 +102,20 @@ func (b *build) judge(e edge, trees map[string]string) (d diag.Diagnostic, refus
 		d.Notes = append(d.Notes, "with verbatimModuleSyntax, `import { type T }` still loads the module; `import type { T }` does not")
 	}
 	return d, true
+}
+
+// asWritten returns the path of an imported file through the links that the
+// import names, so that a denied folder covers a link inside it.
+func (b *build) asWritten(e edge) string {
+	if len(b.Deny) > 0 && e.from != "" && isPath(e.specifier) {
+		written := path.Join(path.Dir(e.from), e.specifier)
+		for _, dir := range []string{written, path.Dir(written)} {
+			if name := path.Join(dir, path.Base(e.to)); fsx.Real(fsx.Abs(b.Root, name)) == fsx.Abs(b.Root, e.to) {
+				return name
+			}
+		}
+	}
+	return e.to
 }
 
 func allowRequireFix(file string) string {

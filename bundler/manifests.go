@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/caliber/caliber/internal/fsx"
+	"github.com/caliber/caliber/internal/step"
 )
 
 // Fields are some of a package.json's, by name. One that is absent is null.
@@ -16,33 +17,34 @@ type Fields map[string]json.RawMessage
 // a prebuild itself rewrites the app's.
 func (b *build) steeringFields(g graph) map[string]Fields {
 	all := map[string]Fields{}
-	note := func(dir string, names ...string) (exists bool) {
-		fields := b.manifestIn(dir).fields
-		if fields == nil {
-			return false
-		}
+	exists := func(dir string) bool { return b.manifestIn(dir).fields != nil }
+	note := func(dir string, names ...string) {
 		file := fsx.Rel(b.Root, filepath.Join(dir, "package.json"))
 		if all[file] == nil {
 			all[file] = Fields{}
 		}
 		for _, name := range names {
-			all[file][name] = fields[name]
+			all[file][name] = b.manifestIn(dir).fields[name]
 		}
-		return true
 	}
 	for _, e := range g.edges {
 		if e.from == "" || e.to == "" || isPath(e.specifier) && filepath.Dir(filepath.Join(filepath.Dir(e.from), e.specifier)) == filepath.Dir(e.to) {
 			continue // a file won, and no manifest had a say
 		}
-		for dir := range ancestors(fsx.Abs(b.Root, e.to)) {
-			if !isWithin(dir, b.Root) {
+		to := fsx.Abs(b.Root, e.to)
+		for dir := range ancestors(to) {
+			// A folder's index wins only while the folder has no manifest that says otherwise.
+			if !isWithin(dir, b.Root) && (exists(dir) || dir == filepath.Dir(to) && step.Stem(filepath.Base(to)) == "index") {
 				note(dir, "main", "module", "exports")
 			} else if name := packageName(e.specifier); name != "" && name == b.manifestIn(dir).Name {
 				note(dir, "exports")
 			}
 		}
 		for dir := range ancestors(fsx.Abs(b.Root, e.from)) {
-			if !strings.HasPrefix(e.specifier, "#") || note(dir, "imports") {
+			if !strings.HasPrefix(e.specifier, "#") {
+				break
+			} else if exists(dir) {
+				note(dir, "imports")
 				break
 			}
 		}

@@ -49,8 +49,7 @@ const changedFiles = (digests) =>
  */
 function changedManifests(manifests) {
   return Object.entries(manifests).flatMap(([name, fields]) => {
-    if (!exists(name)) return [`${name} is gone`];
-    const now = JSON.parse(readText(name));
+    const now = exists(name) ? JSON.parse(readText(name)) : {};
     return Object.keys(fields)
       .filter((field) => JSON.stringify(now[field] ?? null) !== JSON.stringify(fields[field]))
       .map((field) => `"${field}" in ${name} has changed`);
