@@ -1,11 +1,9 @@
 package checks
 
 import (
-	"bytes"
 	"cmp"
 	"slices"
 	"strings"
-	"unicode/utf16"
 
 	"github.com/caliber/caliber/bundler"
 	"github.com/caliber/caliber/internal/diag"
@@ -37,7 +35,7 @@ func (p *pass) locate(findings []finding) []finding {
 		l := p.layout()
 		line, _ := slices.BinarySearch(l.starts, f.offset+1)
 		before := p.bundle.Code[l.starts[line-1]:f.offset]
-		f.Position = p.origin(line, len(utf16.Encode(bytes.Runes(before)))+1)
+		f.Position = p.origin(line, diag.Position{Source: string(before)}.Seek(len(before)).Column)
 		if from := f.Offset(); f.Source != "" {
 			f.Position = f.Seek(from + max(strings.Index(f.Source[from:], f.token), 0))
 		}

@@ -143,3 +143,11 @@ func TestExactPowersAreExactOnTheEngine(t *testing.T) {
 		t.Errorf("of %d powers, the engine rounds %v", len(cases), wrong)
 	}
 }
+
+func TestASortOfOnesOwnMayTakeAKey(t *testing.T) {
+	project := files{"a.ts": `export class Bag { sort(key: any) {} }
+		export const tidy = (bag: Bag) => bag.sort((item: any) => item.weight);`}
+	if got := check(t, project, func(*Options) {}); got != nil {
+		t.Error(got)
+	}
+}

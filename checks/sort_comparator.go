@@ -24,12 +24,14 @@ var sortComparator = Rule{
 
 func findComparators(p *pass) (findings []finding) {
 	seen := map[js.IExpr]bool{}
+	// A sort of the bundle's own may well take a function that gives one item's key.
+	ownSort := p.DefinesMethod("sort") || p.DefinesMethod("toSorted")
 	var examine func(site program.Site, comparator js.IExpr)
 	examine = func(site program.Site, comparator js.IExpr) {
 		if !p.Reaches(site) {
 			return
 		}
-		if kind := faultOf(p, comparator, maxSteps); kind != "" {
+		if kind := faultOf(p, comparator, maxSteps); kind != "" && (kind != oneSide || !ownSort) {
 			fix := "return a number below, at or above zero: a - b, or a < b ? -1 : a > b ? 1 : 0"
 			if kind == random {
 				fix = "shuffle with Fisher–Yates: from the last item down, swap each with a random one at or before it"
