@@ -122,7 +122,7 @@ func explain(bundle *bundler.Bundle, err error) error {
 		if failure.LacksBuiltin() {
 			d.Fix = "if this is the standard built-in, this Node is too old for it: use a later one"
 		}
-		d.Notes = append(d.Notes, fmt.Sprintf("on %s, in %s at %s", failure.Engine, failure.Script.File, failure.Script.When(failure.Frame)))
+		d.Notes = append(d.Notes, fmt.Sprintf("on %s, in %s at %s", failure.Engine, failure.Script.File, failure.When()))
 		for _, line := range failure.Logs {
 			d.Notes = append(d.Notes, "logged before: "+line)
 		}

@@ -51,15 +51,24 @@ type Result struct {
 
 // Failure is a replay that the core brought to an early end.
 type Failure struct {
-	Engine string
-	Script scenario.Script
-	Frame  int64
-	Thrown Thrown
-	Logs   []string
+	Engine  string
+	Script  scenario.Script
+	Frame   int64
+	OrLater bool // the engine died before it could say
+	Thrown  Thrown
+	Logs    []string
 }
 
 func (f *Failure) Error() string {
-	return fmt.Sprintf("%s on %s at %s: %s", f.Script.File, f.Engine, f.Script.When(f.Frame), f.Thrown)
+	return fmt.Sprintf("%s on %s at %s: %s", f.Script.File, f.Engine, f.When(), f.Thrown)
+}
+
+// When names the frame.
+func (f *Failure) When() string {
+	if f.OrLater {
+		return f.Script.When(f.Frame) + " or later"
+	}
+	return f.Script.When(f.Frame)
 }
 
 func (f *Failure) Unwrap() error { return f.Thrown }
@@ -105,7 +114,7 @@ func (s *Session) Record(script scenario.Script) (Result, error) {
 		t.err = t.Stats.headroom(s.engine.Limits)
 	}
 	if thrown, ok := errors.AsType[Thrown](t.err); ok {
-		return Result{}, &Failure{s.engine.Name, script, t.Frame, thrown, t.Logs}
+		return Result{}, &Failure{s.engine.Name, script, t.Frame, t.cut, thrown, t.Logs}
 	} else if t.err != nil {
 		return Result{}, t.err
 	} else if t.Frame != script.Frames+1 {

@@ -171,7 +171,7 @@ func TestFaultsFailOnBothEngines(t *testing.T) {
 			for _, engine := range []replay.Engine{testengine.OnNode(t, code, l), testengine.OnQuickJS(t, testengine.Runner(t), code, l)} {
 				_, err := engine.Record(t.Context(), script(t, eventful))
 				failure, ok := errors.AsType[*replay.Failure](err)
-				if !ok || !strings.Contains(err.Error(), c.want) || !c.slow && failure.Frame != 3 {
+				if !ok || !strings.Contains(err.Error(), c.want) || failure.Frame != 3 && (!failure.OrLater || failure.Frame > 3) {
 					t.Errorf("%s: got %v, want %q at frame 3", engine.Name, err, c.want)
 				} else if name == "loop" && !strings.Contains(err.Error(), "tick (core.js:7:") {
 					t.Errorf("%s does not say where the loop is: %v", engine.Name, err)

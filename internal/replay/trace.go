@@ -27,6 +27,7 @@ type Trace struct {
 	session *Session
 	screen  screen
 	hash    hash.Hash64
+	cut     bool // the engine died, with frames perhaps unwritten
 	ended   bool
 	err     error
 }
@@ -67,7 +68,7 @@ func (t *Trace) Next() bool {
 			return true
 		}
 	}
-	t.err = s.died()
+	t.err, t.cut = s.died(), true
 	return false
 }
 
