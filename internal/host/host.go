@@ -17,7 +17,7 @@ var Flags = []string{
 const Dir = "watch/host"
 
 // Sources are the C files in Dir that an app compiles, beside quickjs.Units.
-var Sources = []string{"pxengine.c", "pxhost.c", "pxreplay.c", "pxselftest.c", "pxcore.c", "pxgoldens.c"}
+var Sources = []string{"pxengine.c", "pxhost.c", "pxjson.c", "pxreplay.c", "pxselftest.c", "pxcore.c", "pxgoldens.c"}
 
 // Limits are the settings of a px_core.
 type Limits struct {

@@ -6,6 +6,7 @@
 
 #include "pxdate.h"
 #include "pxengine.h"
+#include "pxjson.h"
 
 struct px_host {
     px_engine engine;
@@ -136,6 +137,13 @@ static bool install_console(JSContext *js) {
     return ok;
 }
 
+static bool install_stringify(JSContext *js) {
+    JSValue json = get_global(js, "JSON");
+    bool ok = set(js, json, "stringify", JS_NewCFunction(js, px_stringify, "stringify", 3));
+    JS_FreeValue(js, json);
+    return ok;
+}
+
 static JSValue evaluate(JSContext *js, const char *script, const char *name) {
     return JS_Eval(js, script, strlen(script), name, JS_EVAL_TYPE_GLOBAL | JS_EVAL_FLAG_STRICT);
 }
@@ -181,7 +189,8 @@ static bool start(px_host *host, const px_core *core) {
     tzset();
 
     px_enter(engine);
-    bool loaded = install_console(js) && discard(js, evaluate(js, px_date_script, "pxdate.js")) &&
+    bool loaded = install_console(js) && install_stringify(js) &&
+                  discard(js, evaluate(js, px_date_script, "pxdate.js")) &&
                   (!world || install_world(js, world)) && run_bytecode(js, core);
     if (px_leave(engine, loaded) < 0) return false;
 
@@ -274,7 +283,8 @@ int px_scene(px_host *host, char **json) {
     JSValue method = JS_GetPropertyStr(js, host->core, "scene");
     bool has_scene = !JS_IsException(method) && !JS_IsUndefined(method) && !JS_IsNull(method);
     JSValue scene = has_scene ? JS_Call(js, method, host->core, 0, NULL) : method;
-    JSValue text = JS_IsException(scene) ? scene : JS_JSONStringify(js, scene, JS_UNDEFINED, JS_UNDEFINED);
+    JSValue argv[] = {scene, JS_UNDEFINED, JS_UNDEFINED};
+    JSValue text = JS_IsException(scene) ? scene : px_stringify(js, JS_UNDEFINED, 3, argv);
     JS_FreeValue(js, scene);
     if (has_scene) JS_FreeValue(js, method);
     return leave_with_string(host, JS_IsUndefined(text) ? JS_NULL : text, json);
