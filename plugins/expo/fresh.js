@@ -108,8 +108,11 @@ function changedOutput(folder) {
   );
 }
 
-/** @param {{ folder: string } | undefined} target */
-function check(target) {
+/**
+ * @param {{ folder: string } | undefined} target
+ * @param {string} starter the one without which its app cannot build
+ */
+function check(target, starter) {
   if (!exists(SOURCES)) throw failure("the watch has no compiled core", FIX);
   const { files, manifests } = readJSON(SOURCES);
   const stale = new Set([
@@ -122,6 +125,10 @@ function check(target) {
     ...["watch/host", "watch/plugin", ...(target ? [target.folder] : [])].flatMap(changedOutput),
   ]);
   if (stale.size > 0) throw failure(["the watch apps are stale:", ...stale].join("\n  "), FIX);
+  if (target && !exists(`${target.folder}/${starter}`)) {
+    const fix = `restore it, or delete its line in ${target.folder}/.caliber-files and run \`caliber watch:all\``;
+    throw failure(`${target.folder}/${starter} is gone, and the app cannot build without it`, fix);
+  }
 }
 
 /**
@@ -133,7 +140,8 @@ function withFreshWiring(config) {
     config = withDangerousMod(config, [
       platform,
       (mod) => {
-        check(platform === "ios" ? targets.watchos : targets.wearos);
+        if (platform === "ios") check(targets.watchos, "Info.plist");
+        else check(targets.wearos, "build.gradle");
         return mod;
       },
     ]);
