@@ -89,7 +89,7 @@ func TestEveryEngineRecordsTheSame(t *testing.T) {
 // Layers of 23×13 end within a block, a word and a digit. The core also tells
 // what it painted through its scene, which the trace must agree with.
 func TestRandomPictures(t *testing.T) {
-	code, l := core(`if (state.n === 1) this.layers = [new Uint8Array(299), new Uint8Array(299)];
+	code, l := core(`if (state.n === 1) this.layers = [new Uint8Array(299), new Uint8ClampedArray(299)];
 		const pick = (count) => Math.random() * count | 0;
 		for (let n = state.n % 4; n > 0; n--) this.layers[pick(2)][pick(299)] = pick(pick(2) ? 4 : 256);
 		scene.painted = this.layers.map((layer) => Array.from(layer, (colour) => ".#+"[colour] ?? "?").join(""))`), limits()

@@ -4,6 +4,7 @@
 (async () => {
   const fs = require("node:fs");
   const vm = require("node:vm");
+  const { isUint8Array } = require("node:util/types");
   const [corePath, worldPath, width, height] = process.argv.slice(2);
 
   /** @type {string | undefined} */
@@ -35,7 +36,7 @@
   const shell = {
     write: (text) => fs.writeFileSync(1, text),
     ascii: (bytes) => Buffer.from(bytes.buffer, 0, bytes.length).toString("latin1"),
-    same: (a, b) => Buffer.compare(a, b) === 0,
+    same: (a, b) => isUint8Array(a) && Buffer.compare(a, b) === 0,
     settle: () =>
       new Promise((resolve, reject) => setImmediate(() => (failure ? reject(failure) : resolve()))),
     mayHaveJobs: () => usesJobs,
