@@ -40,6 +40,8 @@ type Stats struct {
 	MeanMs      float64   `json:"meanMs"`
 	P95Ms       float64   `json:"p95Ms"`
 	StartMs     float64   `json:"startMs"`
+	LongestMs   float64   `json:"longestMs"`
+	Longest     string    `json:"longest"` // such as "a save"
 	PeakHeap    int64     `json:"peakHeap"`
 	PeakStack   int64     `json:"peakStack"`
 	SliceFrames int64     `json:"sliceFrames"`

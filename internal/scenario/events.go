@@ -2,6 +2,7 @@ package scenario
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -57,11 +58,13 @@ type Script struct {
 	StepMs     int64
 	Zone       string
 	Start, End int64 // milliseconds since 1970
+	Restarts   bool
 }
 
 // Script flattens the scenario, which is in the given file.
 func (s *Scenario) Script(file string) Script {
-	return Script{file, s.Events(), s.Frames(), int64(s.Step), s.Timezone, s.Start.UnixMilli(), s.End().UnixMilli()}
+	restarts := slices.ContainsFunc(s.Inputs, func(input Input) bool { return input.Restart })
+	return Script{file, s.Events(), s.Frames(), int64(s.Step), s.Timezone, s.Start.UnixMilli(), s.End().UnixMilli(), restarts}
 }
 
 // When names a frame for a message. Frame n is the nth tick.

@@ -102,6 +102,16 @@ static void on_log(void *context, const char *line) {
 
 /* Timing */
 
+/* Returns the time since began. */
+static double time_call(const player *p, const char *what, double began) {
+    double ms = clock_ms() - began;
+    if (ms >= p->stats->longest_ms) {
+        p->stats->longest_ms = ms;
+        p->stats->longest = what;
+    }
+    return ms;
+}
+
 static void count_frame(player *p, double ms) {
     px_replay_stats *stats = p->stats;
     if (stats->frames == stats->slice_frames * PX_SLICES) {
@@ -118,8 +128,9 @@ static void count_frame(player *p, double ms) {
     p->total_ms += ms;
 }
 
-static void sum_up(const player *p) {
+static void sum_up(player *p) {
     px_replay_stats *stats = p->stats;
+    if (p->press_ms > 0) count_frame(p, p->press_ms); /* presses after the last frame */
     if (stats->frames == 0) return;
     int bucket = 0;
     for (int64_t seen = p->buckets[0]; seen * 100 < stats->frames * 95;) seen += p->buckets[++bucket];
@@ -140,13 +151,15 @@ static bool start(player *p) {
     px_options options = {p->saved, p, on_haptic, on_log, &p->world};
     double began = clock_ms();
     p->host = px_create(p->replay->core, &options, &p->error);
-    p->stats->start_ms = fmax(p->stats->start_ms, clock_ms() - began);
+    p->stats->start_ms = fmax(p->stats->start_ms, time_call(p, "a start", began));
     return p->host != NULL;
 }
 
 static bool save(player *p) {
     px_free(p->saved);
+    double began = clock_ms();
     if (px_save(p->host, &p->saved) < 0) return false;
+    time_call(p, "a save", began);
     px_replay_line(p->replay, "save", p->saved);
     return true;
 }
@@ -174,7 +187,7 @@ static bool tick(player *p, double dt_ms) {
         px_free(scene);
         return false;
     }
-    count_frame(p, clock_ms() - began + p->press_ms);
+    count_frame(p, time_call(p, "a frame", began) + p->press_ms);
     p->press_ms = 0;
 
     trace_layers(p, &frame);
@@ -189,7 +202,7 @@ static bool tick(player *p, double dt_ms) {
 static bool press(player *p, const char *button) {
     double began = clock_ms();
     bool ok = px_press(p->host, button) == 0;
-    p->press_ms += clock_ms() - began;
+    p->press_ms += time_call(p, "a press", began);
     return ok;
 }
 
@@ -239,7 +252,7 @@ static bool play_all(player *p, const char *events) {
 
 int px_replay_run(const px_replay *replay, px_replay_stats *stats, char **error) {
     *error = NULL;
-    *stats = (px_replay_stats){.slice_frames = 1};
+    *stats = (px_replay_stats){.slice_frames = 1, .longest = ""};
     player *p = calloc(1, sizeof *p + (size_t)replay->core->width * (size_t)replay->core->height * PX_MAX_LAYERS);
     if (!p) return -1;
     p->replay = replay;

@@ -16,6 +16,8 @@ typedef struct px_replay_stats {
     /* A frame is its presses, the tick, and reading the layers and the scene. */
     double mean_ms, p95_ms;
     double start_ms; /* the slowest px_create() */
+    double longest_ms; /* the slowest start, press, frame or save */
+    const char *longest; /* which of those it was */
     size_t peak_heap;
     /* The slowest frame in each run of slice_frames frames. */
     double slice_ms[PX_SLICES];
