@@ -39,7 +39,7 @@ func week(l *lab) {
 	run := must(scenario.Parse("week", []byte("duration = '7d'\nstep = '1s'"))).Script("week")
 	file, pxrun := pet.bytecode(), tool.Tool{Path: must(l.builder.Runner(l.ctx))}
 	engine := must(replay.QuickJS(pxrun, filepath.Join(l.dir, "week"), must(os.ReadFile(file)), config.Default().Limits()))
-	race("replay of a week", fmt.Sprintf("pet, %d frames", run.Frames), 1, func() time.Duration {
+	race("replay of a week", fmt.Sprintf("pet, %d frames", run.Frames), 3, func() time.Duration {
 		began := time.Now()
 		must(engine.Record(l.ctx, run))
 		return time.Since(began)
