@@ -3,6 +3,7 @@ package bundler
 import (
 	"cmp"
 	"encoding/json"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -20,6 +21,16 @@ type edge struct {
 	to        string // "" if it is not a file that was bundled
 	isRequire bool
 	at        diag.Position
+}
+
+// namesFile reports whether an import is a path that led to a file in the folder
+// that it names, and so through no index, manifest or linked folder.
+func (b *build) namesFile(e edge) bool {
+	if !isPath(e.specifier) {
+		return false
+	}
+	written := fsx.Abs(filepath.Dir(fsx.Abs(b.Root, e.from)), e.specifier)
+	return filepath.Dir(written) == filepath.Dir(fsx.Abs(b.Root, e.to))
 }
 
 type graph struct {

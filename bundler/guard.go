@@ -107,7 +107,7 @@ func (b *build) judge(e edge, trees map[string]string) (d diag.Diagnostic, refus
 // asWritten returns the path of an imported file through the links that the
 // import names, so that a denied folder covers a link inside it.
 func (b *build) asWritten(e edge) string {
-	if len(b.Deny) > 0 && e.from != "" && isPath(e.specifier) {
+	if len(b.Deny) > 0 && e.from != "" && isPath(e.specifier) && !b.namesFile(e) {
 		written := path.Join(path.Dir(e.from), e.specifier)
 		for _, dir := range []string{written, path.Dir(written)} {
 			if name := path.Join(dir, path.Base(e.to)); fsx.Real(fsx.Abs(b.Root, name)) == fsx.Abs(b.Root, e.to) {

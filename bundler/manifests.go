@@ -28,7 +28,7 @@ func (b *build) steeringFields(g graph) map[string]Fields {
 		}
 	}
 	for _, e := range g.edges {
-		if e.from == "" || e.to == "" || isPath(e.specifier) && filepath.Dir(filepath.Join(filepath.Dir(e.from), e.specifier)) == filepath.Dir(e.to) {
+		if e.from == "" || e.to == "" || b.namesFile(e) {
 			continue // a file won, and no manifest had a say
 		}
 		to := fsx.Abs(b.Root, e.to)

@@ -54,7 +54,7 @@ type resolution struct {
 func (r *resolution) imported(from string, e edge) {
 	dir := filepath.Dir(from)
 	if isPath(e.specifier) {
-		if base := fsx.Abs(dir, e.specifier); filepath.Dir(base) == filepath.Dir(fsx.Abs(r.Root, e.to)) {
+		if base := fsx.Abs(dir, e.specifier); r.namesFile(e) {
 			r.name(base) // a file won, and no folder can beat it
 		} else {
 			r.candidate(base)
