@@ -43,7 +43,7 @@ func (b Builder) Program(ctx context.Context, name string, own map[string][]byte
 	}
 	files := Files()
 	maps.Copy(files, own)
-	units := []string{"pxengine.c", "pxhost.c", "pxjson.c", "pxreplay.c"}
+	units := slices.Clone(playerSources)
 	for _, file := range slices.Sorted(maps.Keys(own)) {
 		if strings.HasSuffix(file, ".c") {
 			units = append(units, file)

@@ -2,6 +2,8 @@
 // for every watch, and generates the C that holds a project's core.
 package host
 
+import "slices"
+
 // Flags compile the engine and the host, everywhere and in every configuration,
 // so that what is checked is what ships.
 var Flags = []string{
@@ -16,8 +18,11 @@ var Flags = []string{
 // Dir is the folder of a project that holds the host.
 const Dir = "watch/host"
 
+// playerSources are pxhost and the replay loop, which need no generated file.
+var playerSources = []string{"pxengine.c", "pxhost.c", "pxjson.c", "pxreplay.c"}
+
 // Sources are the C files in Dir that an app compiles, beside quickjs.Units.
-var Sources = []string{"pxengine.c", "pxhost.c", "pxjson.c", "pxreplay.c", "pxselftest.c", "pxcore.c", "pxgoldens.c"}
+var Sources = slices.Concat(playerSources, []string{"pxselftest.c", "pxcore.c", "pxgoldens.c"})
 
 // Limits are the settings of a px_core.
 type Limits struct {
