@@ -31,6 +31,7 @@ type packer struct {
 	checkout release.Checkout
 	checked  map[string]string // what the checks read and wrote: digests by path in the project
 	changed  []string          // those of the paths that have moved on since
+	own      []string          // the paths that git must track for the release to be clean
 }
 
 func (p *Project) releaseContents(ctx context.Context, job *step.Job, audit *step.Audit) (release.Contents, error) {
@@ -110,28 +111,27 @@ func (p *packer) record(name string, data []byte) {
 	}
 }
 
-// restsOn makes the release dirty unless git tracks all of the user's sources
-// that went into it.
-func (p *packer) restsOn(ctx context.Context, sources []string) error {
-	var names []string
-	for _, source := range sources {
-		names = append(names, fsx.Rel(p.Root, p.Path(source)))
+// restsOn notes files of the user's that went into the release.
+func (p *packer) restsOn(names ...string) {
+	for _, name := range names {
+		p.own = append(p.own, fsx.Rel(p.Root, p.Path(name)))
 	}
-	committed, err := p.checkout.Tracks(ctx, names)
-	p.Source.Dirty = p.Source.Dirty || !committed
-	return err
 }
 
-// judgeInputs makes the release dirty if any input of the user's, be it a sprite,
-// a setting or a scenario, is ignored by git, or a link leads it out of the commit.
+// judgeInputs makes the release dirty if any input of the user's, be it a source,
+// a sprite or a scenario, is not tracked, or a link leads it out of the commit.
 func (p *packer) judgeInputs(ctx context.Context) error {
 	inputs := slices.DeleteFunc(slices.Collect(maps.Keys(p.Inputs)), p.isKernelFile)
-	strays, err := p.checkout.Strays(ctx, inputs)
-	p.Source.Dirty = p.Source.Dirty || strays
-	return errors.Join(err, p.restsOn(ctx, slices.DeleteFunc(inputs, func(name string) bool {
-		top, _, _ := strings.Cut(name, "/")
-		return top+"/" == targets.Dir("") || top == quickjs.Dir || slices.Contains(strings.Split(name, "/"), "node_modules")
-	})))
+	for _, name := range inputs {
+		parts := strings.Split(name, "/")
+		if parts[0]+"/" != targets.Dir("") && parts[0] != quickjs.Dir && !slices.Contains(parts, "node_modules") {
+			p.restsOn(name)
+		}
+	}
+	strays, straysErr := p.checkout.Strays(ctx, inputs)
+	committed, tracksErr := p.checkout.Tracks(ctx, p.own)
+	p.Source.Dirty = p.Source.Dirty || strays || !committed
+	return errors.Join(straysErr, tracksErr)
 }
 
 // generated returns the files that the checks put in the folders. A stray file

@@ -21,7 +21,7 @@ func (p *packer) addCore(ctx context.Context) error {
 	}
 	bundle := p.bundle().Value()
 	p.Code, p.Map = bundle.Code, bundle.Map
-	var allowed, own []string
+	var allowed []string
 	for _, name := range slices.Sorted(maps.Keys(bundle.Sources)) {
 		if digest, ok := p.checked[name]; ok {
 			p.Inputs[name] = digest // it may be outside the work tree
@@ -29,12 +29,12 @@ func (p *packer) addCore(ctx context.Context) error {
 		if slices.ContainsFunc(p.Core.Allow, func(glob string) bool { return fsx.Match(glob, name) }) {
 			allowed = append(allowed, name)
 		} else if !strings.HasPrefix(name, sdkDir+"/") && !p.isKernelFile(name) {
-			own = append(own, name)
+			p.restsOn(name)
 		}
 	}
 	packages, packagesErr := release.Packages(p.Root, allowed)
 	engine, engineErr := quickjs.Load(p.Root)
-	if err := errors.Join(p.restsOn(ctx, own), packagesErr, engineErr); err != nil {
+	if err := errors.Join(packagesErr, engineErr); err != nil {
 		return err
 	}
 	p.Components = slices.Concat(p.Components, []release.Component{release.QuickJS(engine)}, packages)

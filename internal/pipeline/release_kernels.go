@@ -46,9 +46,10 @@ func (p *packer) addKernel(ctx context.Context, name string) error {
 		return nil
 	}
 
+	p.restsOn(k.Sources...)
 	list, listErr := kernel.GoCommand(ctx, p.Root)
 	env, envErr := kernel.GoCommand(ctx, p.Root, "env", "GOVERSION")
-	if err := errors.Join(listErr, envErr, p.restsOn(ctx, k.Sources)); err != nil {
+	if err := errors.Join(listErr, envErr); err != nil {
 		return err
 	}
 	modules, listErr := release.GoModules(list, settings.Package)
