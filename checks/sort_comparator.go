@@ -10,14 +10,15 @@ import (
 
 var sortComparator = Rule{
 	Name:  "sort-comparator",
-	Finds: "A `sort` whose comparator is random, looks at only one item, or can say only one of \"before\" and \"after\"",
+	Finds: "A `sort` whose comparator is random, looks at only one item, or cannot say each of \"before\", \"equal\" and \"after\"",
 	Reason: "The standard fixes the order only for a consistent comparator. With any other, the result depends on " +
 		"which pairs the engine asks about, and V8 and QuickJS use different algorithms. A seeded generator does not help.",
 	Fix:     "Return a negative number, zero or a positive one, as `a - b` does. To shuffle, use Fisher–Yates.",
 	Example: `export const shuffle = (cards: string[]) => cards.sort(() => Math.random() - 0.5);`,
 	Limits: "The comparator is followed through constants, `?:`, `bind`, factories and the parameters of named functions. " +
 		"A method or field of `this`, or of an object that the bundle plainly makes, is a finding only if all of that " +
-		"name are faulty. `a > b ? 1 : -1` is no finding, although it is consistent only if no two keys are equal. " +
+		"name are faulty. `a > b ? 1 : -1` is no finding, since items that tie in it are the same. " +
+		"`a.score > b.score ? 1 : -1` is one, since the engines put equal scores in different orders. " +
 		"Arithmetic hides a fault, as in `direction * (a > b ? 1 : 0)`.",
 	find: findComparators,
 }
@@ -36,7 +37,11 @@ func findComparators(p *pass) (findings []finding) {
 			if kind == comparator.Random {
 				fix = "shuffle with Fisher–Yates: from the last item down, swap each with a random one at or before it"
 			}
-			findings = append(findings, found(site.Offset, fix, "%s gives a different order on each engine", kind))
+			what := "a different order on each engine"
+			if kind == comparator.NoTie {
+				what = "items that tie " + what
+			}
+			findings = append(findings, found(site.Offset, fix, "%s gives %s", kind, what))
 		}
 		for _, given := range p.Given(compare) {
 			if !seen[given.Expr] {

@@ -12,7 +12,7 @@ import (
 
 // answers are the kinds of value that a comparator returns.
 type answers struct {
-	negative, positive, boolean, coinToss, other bool
+	negative, positive, zero, boolean, coinToss, other bool
 
 	params *js.Params
 	seen   map[js.IExpr]bool
@@ -28,6 +28,15 @@ func (a *answers) collect(p *program.Program, body *js.BlockStmt) {
 	})
 }
 
+// neverTies reports whether every answer is a constant other than zero.
+func (a *answers) neverTies(body *js.BlockStmt) bool {
+	if a.zero || a.boolean || a.other || !a.negative || !a.positive {
+		return false
+	}
+	_, returns := body.List[len(body.List)-1].(*js.ReturnStmt) // undefined counts as zero
+	return returns
+}
+
 func (a *answers) add(p *program.Program, e js.IExpr) {
 	if e = p.Resolve(e); a.seen[e] {
 		return
@@ -38,7 +47,7 @@ func (a *answers) add(p *program.Program, e js.IExpr) {
 		a.boolean, a.positive = true, true
 		return
 	case v.Exact && v.Type == value.Number:
-		a.negative, a.positive = a.negative || v.Number < 0, a.positive || v.Number > 0
+		a.negative, a.positive, a.zero = a.negative || v.Number < 0, a.positive || v.Number > 0, a.zero || v.Number == 0
 		return
 	}
 
@@ -54,7 +63,7 @@ func (a *answers) add(p *program.Program, e js.IExpr) {
 		case js.OrToken, js.NullishToken:
 			parts = []js.IExpr{e.X, e.Y}
 		case js.AndToken:
-			parts = []js.IExpr{e.Y} // what is falsy on the left means "equal"
+			parts, a.zero = []js.IExpr{e.Y}, true // what is falsy on the left means "equal"
 		case js.SubToken:
 			a.noteCoinToss(p, e)
 		}
@@ -62,7 +71,7 @@ func (a *answers) add(p *program.Program, e js.IExpr) {
 		if operand := p.Evaluate(e.X); e.Op == js.PosToken {
 			parts = []js.IExpr{e.X}
 		} else if e.Op == js.NegToken && operand.Type == value.Boolean {
-			a.negative = true
+			a.negative, a.zero = true, true
 			return
 		}
 	case *js.CallExpr:
@@ -132,4 +141,20 @@ func itemsSeen(params *js.Params, body *js.BlockStmt) (count int) {
 		}
 	}
 	return count
+}
+
+// comparesWholeItems reports whether a comparator tests `a < b`, or the like.
+// Items that tie in that are the same, so their order cannot show.
+func comparesWholeItems(p *program.Program, params *js.Params, body *js.BlockStmt) bool {
+	isItem := func(e js.IExpr) bool {
+		return slices.ContainsFunc(params.List, func(param js.BindingElement) bool { return param.Binding.String() == p.Resolve(e).String() })
+	}
+	found := false
+	program.Inspect(body, func(node js.INode) bool {
+		if e, ok := node.(*js.BinaryExpr); ok && slices.Contains([]js.TokenType{js.LtToken, js.LtEqToken, js.GtToken, js.GtEqToken}, e.Op) {
+			found = found || isItem(e.X) && isItem(e.Y)
+		}
+		return !found
+	})
+	return found
 }

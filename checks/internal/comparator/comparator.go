@@ -18,6 +18,7 @@ const (
 	boolean Fault = "a boolean comparator"
 	oneSign Fault = "a comparator with only one sign"
 	OneSide Fault = "a comparator that looks at only one item"
+	NoTie   Fault = "a comparator that never returns zero"
 )
 
 // maxSteps ends a search through comparators that are defined by one another.
@@ -74,6 +75,8 @@ func faultOfFunction(p *program.Program, params *js.Params, body *js.BlockStmt) 
 		return oneSign
 	case varies && itemsSeen(params, body) == 1:
 		return OneSide
+	case a.neverTies(body) && !comparesWholeItems(p, params, body):
+		return NoTie
 	}
 	return ""
 }
