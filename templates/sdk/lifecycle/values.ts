@@ -144,11 +144,24 @@ export class Crossing {
     if (!isObject(value)) return this.refuse(depth, "a plain object", value);
     const keys = Object.keys(value);
     const copy = {};
+    if (/[^ -~]/.test(keys.join(""))) this.refuseLookalikes(keys, depth);
     for (const key of this.isInward ? keys.sort() : keys) {
       if (!isText(key)) this.refuse(depth, "a record with keys of whole characters", key);
       put(copy, key, this.copy(of, value[key], key, depth + 1));
     }
     return copy;
+  }
+
+  /** Swift would make one key of "é" and of "e" with a combining accent, and lose a value. */
+  private refuseLookalikes(keys: string[], depth: number): void {
+    const seen = new Set<string>();
+    for (const key of keys) {
+      if (seen.size === seen.add(key.normalize()).size) {
+        throw new Mismatch(
+          `${this.where(depth)} has two spellings of the key ${show(key)}, which are one key in Swift; call normalize() on each`,
+        );
+      }
+    }
   }
 
   /** TypeScript lets an object have more than its type says. On the way out, that stays behind. */

@@ -341,6 +341,11 @@ test("a value crosses out and in unchanged, and a wrong one is named by its path
       "x.constructor must be a string, but is text with half a surrogate pair",
     ],
     [outward, { ...leaf, named: new Map() }, "x.named must be a plain object, but is a Map"],
+    [
+      outward,
+      { size: 1, named: { 한: leaf, 글: leaf, ["한".normalize("NFD")]: leaf } },
+      /^x.named has two spellings of the key/,
+    ],
     [outward, cycle, "x.named.self.named is nested over 64 deep, or holds itself"],
     [inward, { ...leaf, sise: 1 }, 'x has the property "sise", which its type lacks'],
   ]) {
