@@ -11,6 +11,7 @@ import (
 	"github.com/caliber/caliber/internal/base/store"
 	"github.com/caliber/caliber/internal/base/tool"
 	"github.com/caliber/caliber/internal/core"
+	"github.com/caliber/caliber/internal/core/sourcemap"
 	"github.com/caliber/caliber/internal/engine/host"
 	"github.com/caliber/caliber/internal/project"
 	quickjs "github.com/caliber/caliber/vendor-quickjs"
@@ -60,7 +61,8 @@ func Bytecode(p *project.Project) *step.Of[[]byte] {
 	bundle, engine := core.Bundle(p), Runner(p)
 	s := step.Step{Name: "bytecode", Group: step.Engine, Needs: core.ProgramNeeds(p, engine.Step)}
 	return project.Define(p, s, func(ctx context.Context, job *step.Job) ([]byte, error) {
-		bytecode, err := host.Compile(ctx, engine.Value(job), core.Program(p, job, bundle.Value(job).Code))
+		code := bundle.Value(job).Code
+		bytecode, err := host.CompileAs(ctx, engine.Value(job), sourcemap.BuildID(code)+"/core.js", core.Program(p, job, code))
 		if thrown, ok := errors.AsType[host.Thrown](err); ok {
 			return nil, core.Locate(bundle.Value(job), thrown)
 		} else if err != nil {

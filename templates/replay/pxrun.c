@@ -1,6 +1,6 @@
 /* The desktop runner: pxhost behind standard input and output.
  *
- *   pxrun compile < core.js > core.qjsc
+ *   pxrun compile NAME < core.js > core.qjsc
  *   pxrun replay core.qjsc world.js WIDTH HEIGHT HEAP STACK CALL_MS < events > trace
  *
  * docs/replay-format.md describes the events and the trace. */
@@ -34,7 +34,8 @@ static char *read_all(FILE *file, size_t *size) {
     return data;
 }
 
-static int compile(void) {
+/* Stack traces give the script that name. */
+static int compile(const char *name) {
     size_t size;
     char *source = read_all(stdin, &size);
     JSRuntime *runtime = JS_NewRuntime();
@@ -42,7 +43,7 @@ static int compile(void) {
     if (!js) die("pxrun: out of memory");
 
     const int flags = JS_WRITE_OBJ_BYTECODE | JS_WRITE_OBJ_STRIP_SOURCE;
-    JSValue program = JS_Eval(js, source, size, "core.js", JS_EVAL_TYPE_GLOBAL | JS_EVAL_FLAG_COMPILE_ONLY);
+    JSValue program = JS_Eval(js, source, size, name, JS_EVAL_TYPE_GLOBAL | JS_EVAL_FLAG_COMPILE_ONLY);
     uint8_t *bytecode = JS_IsException(program) ? NULL : JS_WriteObject(js, &size, program, flags);
     int status = 0;
     if (!bytecode) {
@@ -211,7 +212,7 @@ static int replay_scripts(char **argv) {
 }
 
 int main(int argc, char **argv) {
-    if (argc == 2 && strcmp(argv[1], "compile") == 0) return compile();
+    if (argc == 3 && strcmp(argv[1], "compile") == 0) return compile(argv[2]);
     if (argc == 9 && strcmp(argv[1], "replay") == 0) return replay_scripts(argv + 2);
-    die("usage: pxrun compile | pxrun replay BYTECODE WORLD WIDTH HEIGHT HEAP STACK CALL_MS");
+    die("usage: pxrun compile NAME | pxrun replay BYTECODE WORLD WIDTH HEIGHT HEAP STACK CALL_MS");
 }

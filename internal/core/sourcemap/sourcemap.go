@@ -16,6 +16,7 @@ import (
 	"sync"
 
 	"github.com/caliber/caliber/internal/base/diag"
+	"github.com/caliber/caliber/internal/base/fsx"
 )
 
 // Map leads from a bundle back to the user's files. It decodes the text of
@@ -130,7 +131,11 @@ func (m *Map) Containing(word string) iter.Seq2[string, []string] {
 	}
 }
 
-var bundlePosition = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\bcore\.js:(\d+):(\d+)`) })
+// BuildID names a bundle. A watch's stack traces have it, as in 1a2b3c4d/core.js:120:9,
+// so that they are never read with another bundle's map.
+func BuildID(code []byte) string { return fsx.Digest(code)[:8] }
+
+var bundlePosition = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\b(?:[0-9a-f]{8}/)?core\.js:(\d+):(\d+)`) })
 
 // shownFrames is how much of a stack is shown, besides the first frame of the
 // user's own code.

@@ -1,6 +1,7 @@
 package artifact
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -24,20 +25,24 @@ type Trace struct {
 // the source map of the release in dir. Reports reach their readers wrapped in
 // logcat's prefixes or in JSON, so it assumes nothing of the text around them.
 func MapTrace(dir string, report []byte) (Trace, error) {
-	sourceMap, lines, err := openMap(dir)
+	sourceMap, code, err := openMap(dir)
 	if err != nil {
 		return Trace{}, err
 	}
 	var trace Trace
 	var beyond string
-	// A position may follow an escaped line end, but not be in hardcore.js.
-	position := regexp.MustCompile(`(^|\\n|[^\w.-])core\.js:(\d+):(\d+)`)
+	fix := "use the release that the crashed app was built from"
+	id, lines := sourcemap.BuildID(code), strings.Split(string(code), "\n")
+	// A position may follow an escaped line end, but not be in hardcore.js. JSON may escape the slash.
+	position := regexp.MustCompile(`(^|\\n|[^\w.-])(?:([0-9a-f]{8})\\?/)?core\.js:(\d+):(\d+)`)
 	trace.Text = position.ReplaceAllStringFunc(printable(fsx.Text(report)), func(frame string) string {
 		match := position.FindStringSubmatch(frame)
-		line, _ := strconv.Atoi(match[2]) // too many digits give the largest int
-		column, _ := strconv.Atoi(match[3])
-		if line < 1 || line > len(lines) || column > len(lines[line-1])+1 {
-			beyond = strings.TrimPrefix(frame, match[1])
+		line, _ := strconv.Atoi(match[3]) // too many digits give the largest int
+		column, _ := strconv.Atoi(match[4])
+		if cmp.Or(match[2], id) != id || line < 1 || line > len(lines) || column > len(lines[line-1])+1 {
+			if beyond = strings.TrimPrefix(frame, match[1]); match[2] != "" {
+				fix = "use the release in whose " + SumsFile + " the digest of " + CodeFile + " starts with " + match[2]
+			}
 			return frame
 		}
 		at, ok := sourceMap.Locate(line, column)
@@ -49,15 +54,15 @@ func MapTrace(dir string, report []byte) (Trace, error) {
 	})
 	switch {
 	case beyond != "":
-		return Trace{}, failure("", "this release has no "+beyond+", so the trace is from another", "use the release that the crashed app was built from")
+		return Trace{}, failure("", "this release has no "+beyond+", so the trace is from another", fix)
 	case len(trace.Frames) == 0:
 		return Trace{}, failure("", "the trace names no position in the core's sources", "give the whole error, with its lines like: at tick (core.js:120:9)")
 	}
 	return trace, nil
 }
 
-// openMap returns a release's source map, and the lines of its bundle.
-func openMap(dir string) (*sourcemap.Map, []string, error) {
+// openMap returns a release's source map, and its bundle.
+func openMap(dir string) (*sourcemap.Map, []byte, error) {
 	sums, sumsErr := fsx.ReadFile(filepath.Join(dir, SumsFile), maxSumsSize)
 	code, codeErr := fsx.ReadFile(filepath.Join(dir, CodeFile), maxFileSize)
 	data, mapErr := fsx.ReadFile(filepath.Join(dir, MapFile), maxFileSize)
@@ -69,7 +74,7 @@ func openMap(dir string) (*sourcemap.Map, []string, error) {
 		return nil, nil, failure(filepath.ToSlash(dir), fmt.Sprintf("%s and %s are not the ones in %s", CodeFile, MapFile, SumsFile), distrust)
 	}
 	sourceMap, err := sourcemap.Parse(data)
-	return sourceMap, strings.Split(string(code), "\n"), err
+	return sourceMap, code, err
 }
 
 // printable keeps text from the field from steering the terminal.
