@@ -45,6 +45,10 @@ func Build(p *project.Project) []*step.Step {
 		var errs []error
 		for _, name := range slices.Sorted(maps.Keys(p.Kernels)) {
 			k, err := trackKernel(ctx, p, job, name)
+			if err == nil && k.UsesExportedTable() {
+				job.DoNotCache() // a new package anywhere could import it
+				err = k.CheckImporters(ctx)
+			}
 			if errs = append(errs, err); err != nil {
 				continue
 			}

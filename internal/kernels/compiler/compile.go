@@ -25,6 +25,7 @@ type loader struct {
 	packages []*Package
 	kernel   *Package
 	wanted   map[*Package]bool
+	exposed  []string // the packages of which the kernel uses an exported table
 	fset     *token.FileSet
 	sources  map[*Package][]*source
 	texts    map[string][]byte

@@ -4,9 +4,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
-	"io"
 	"os/exec"
 	"strings"
 
@@ -49,13 +47,32 @@ func GoCommand(ctx context.Context, dir string, args ...string) (*exec.Cmd, erro
 	return cmd, nil
 }
 
+// goList returns what go list says when it is given the arguments.
+func goList(ctx context.Context, root string, args ...string) (packages []*Package, _ error) {
+	const fields = "ImportPath,Name,Dir,Standard,DepOnly,GoFiles,IgnoredGoFiles,EmbedFiles,SFiles,HFiles,SysoFiles,IgnoredOtherFiles,Imports,ImportMap,Module,Error"
+	cmd, err := GoCommand(ctx, root, append([]string{"list", "-e", "-json=" + fields}, args...)...)
+	if err != nil {
+		return nil, err
+	}
+	out, err := tool.Output(cmd)
+	if err != nil {
+		return nil, err
+	}
+	for decoder := json.NewDecoder(bytes.NewReader(out)); decoder.More(); {
+		pkg := new(Package)
+		if err := decoder.Decode(pkg); err != nil {
+			return nil, fmt.Errorf("reading the output of go list: %w", err)
+		}
+		packages = append(packages, pkg)
+	}
+	return packages, nil
+}
+
 // list returns the package that pattern names, after all that it depends on.
 // go/packages would type-check all those, where a kernel needs only the few
 // that its own files import.
 func list(ctx context.Context, root, pattern string) ([]*Package, error) {
-	cmd, err := GoCommand(ctx, root, "list", "-e", "-deps",
-		"-json=ImportPath,Name,Dir,Standard,DepOnly,GoFiles,IgnoredGoFiles,EmbedFiles,SFiles,HFiles,SysoFiles,IgnoredOtherFiles,Imports,ImportMap,Module,Error", "--", pattern)
-	if err != nil {
+	if _, err := Go(); err != nil {
 		return nil, err
 	}
 	problem := func(format string, args ...any) error {
@@ -64,23 +81,16 @@ func list(ctx context.Context, root, pattern string) ([]*Package, error) {
 			Fix: `name one importable package of a Go module, such as "./npc"; go mod init makes a module`,
 		}
 	}
-	out, err := tool.Output(cmd)
+	packages, err := goList(ctx, root, "-deps", "--", pattern)
 	if err != nil {
 		return nil, problem("cannot load %s: %v", pattern, err)
 	}
-	var packages []*Package
 	matches := 0
-	for decoder := json.NewDecoder(bytes.NewReader(out)); ; {
-		pkg := new(Package)
-		if err := decoder.Decode(pkg); errors.Is(err, io.EOF) {
-			break
-		} else if err != nil {
-			return nil, fmt.Errorf("reading the output of go list: %w", err)
-		}
+	for _, pkg := range packages {
 		if pkg.Error != nil {
 			return nil, problem("cannot load %s: %s", pattern, strings.TrimSpace(pkg.Error.Pos+" "+pkg.Error.Err))
 		}
-		if packages = append(packages, pkg); !pkg.DepOnly {
+		if !pkg.DepOnly {
 			matches++
 		}
 	}

@@ -155,6 +155,9 @@ func (w *walker) use(object types.Object, at ast.Expr) {
 		w.visited[object] = true
 		if _, isTable := object.(*types.Var); isTable {
 			w.wantWriters(d.pkg)
+			if object.Exported() {
+				w.exposed = append(w.exposed, d.pkg.ImportPath)
+			}
 		}
 		w.walk(d, at)
 	}
