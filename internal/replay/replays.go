@@ -37,7 +37,7 @@ type Replayer struct {
 func Replayers(p *project.Project) []Replayer {
 	replayers := []Replayer{
 		{name: "Node", results: OnNode(p), Open: func(ctx context.Context, job *step.Job) (player.Engine, error) { return Node(ctx, p, job) }},
-		{name: player.QuickJSName, results: OnQuickJS(p), Open: func(_ context.Context, job *step.Job) (player.Engine, error) { return QuickJS(p, job) }},
+		{name: player.QuickJSName, results: withoutExtraSaves(p), Open: func(_ context.Context, job *step.Job) (player.Engine, error) { return QuickJS(p, job) }},
 	}
 	for _, name := range slices.Sorted(maps.Keys(p.Engines)) {
 		replayers = append(replayers, shell(p, name))
@@ -70,7 +70,7 @@ func QuickJS(p *project.Project, job *step.Job) (player.Engine, error) {
 // TimedQuickJS is QuickJS as the budget needs it: it times all that an app does.
 func TimedQuickJS(p *project.Project, job *step.Job) (player.Engine, error) {
 	engine, err := QuickJS(p, job)
-	engine.Timed, engine.Relaunches, engine.TriesExtraSaves = true, true, true
+	engine.Timed, engine.Relaunches, engine.MakesExtraSaves = true, true, true
 	return engine, err
 }
 
@@ -94,7 +94,7 @@ func processesFor(p *project.Project, job *step.Job, framesPerProcess int64) int
 	return min(runtime.GOMAXPROCS(0), int(frames(Scenarios(p).Value(job))/framesPerProcess)+1)
 }
 
-// OnQuickJS serves both parity and the budget.
+// OnQuickJS serves parity, the check of saves and the budget, with one replay of each script.
 func OnQuickJS(p *project.Project) *step.Of[[]player.Result] {
 	s := step.Step{
 		Name: "replay:quickjs", Group: step.Engine,

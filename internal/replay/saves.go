@@ -25,7 +25,7 @@ func Saves(p *project.Project) *step.Of[step.None] {
 	return project.Define(p, s, func(ctx context.Context, job *step.Job) (step.None, error) {
 		for i, script := range AllScripts(p, job) {
 			job.Report(diag.From(judgeStart(ctx, p, job, replayers, i, script))...)
-			if result := OnQuickJS(p).Value(job)[i]; result.ExtraSaves != nil {
+			if result := withoutExtraSaves(p).Value(job)[i]; result.ExtraSaves != nil {
 				job.Report(diag.From(judgeExtraSaves(ctx, p, job, script, result))...)
 			}
 		}
@@ -58,26 +58,4 @@ func judgeStart(ctx context.Context, p *project.Project, job *step.Job, replayer
 		return err
 	}
 	return nil
-}
-
-func judgeExtraSaves(ctx context.Context, p *project.Project, job *step.Job, script scenario.Script, result player.Result) error {
-	problem := diag.Diagnostic{Position: diag.Position{File: script.File}, Message: "saving changes what the wearer sees"}
-	switch extra := result.ExtraSaves; {
-	case extra.Failure != nil:
-		problem = diag.From(Explain(core.Bundle(p).Value(job), extra.Failure))[0]
-		problem.Notes = append(problem.Notes, "with more saves than the scenario makes")
-	case extra.Seen == result.Seen:
-		return nil
-	default:
-		engine, err := QuickJS(p, job)
-		if err != nil {
-			return err
-		}
-		if difference, _ := player.DivergeBySaving(ctx, engine, script); difference != nil { // it fails all the same
-			problem.Message += ", first at " + script.When(difference.Frame)
-			problem.Notes = append([]string{"as recorded ≠ with extra saves"}, difference.Details...)
-		}
-	}
-	problem.Name, problem.Fix = "save", "an app may save on any frame, so save() must work on every one, change no state that shows, and play no haptic"
-	return problem
 }

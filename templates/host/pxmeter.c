@@ -87,7 +87,7 @@ void px_meter_begin(px_meter *meter) {
 }
 
 void px_meter_end(px_meter *meter, px_work work) {
-    static const char *const names[] = {"a start", "a press", "a frame", "a save", "a call", "a call"};
+    static const char *const names[] = {"a start", "a press", "a frame", "a save", "a call", "a call", "a save during play"};
     px_replay_stats *stats = meter->stats;
     double ms = px_thread_ms() - meter->began_ms;
     if (ms >= stats->longest_ms) {

@@ -16,7 +16,7 @@ void px_meter_close(px_meter *meter);
 /* From now on, also times the calibration workload between the core's calls. */
 bool px_meter_calibrate(px_meter *meter);
 
-typedef enum px_work { PX_START, PX_PRESS, PX_FRAME, PX_SAVE, PX_CALL_IN_FRAME, PX_CALL } px_work;
+typedef enum px_work { PX_START, PX_PRESS, PX_FRAME, PX_SAVE, PX_CALL_IN_FRAME, PX_CALL, PX_EXTRA_SAVE } px_work;
 
 /* Each piece of the core's work stands between these two. */
 void px_meter_begin(px_meter *meter);

@@ -14,6 +14,7 @@ export enum Work {
   /** A call to a core that ticks every frame, which holds that frame up. */
   CallInFrame,
   Call,
+  ExtraSave,
 }
 
 /** Which kind of save is under way. */
@@ -67,6 +68,7 @@ export class Player<Layers> {
   private readonly engine: Engine<Layers>;
   private folder = folderInMemory();
   private lifecycle: Lifecycle<Layers> | undefined;
+  private core: CheckedCore<Layers> | undefined;
   private traits = 0;
   private now = 0;
   private failure: { error: unknown } | undefined;
@@ -109,10 +111,12 @@ export class Player<Layers> {
         return yield* this.ticks(...numbers());
       case "press":
         yield* this.timed(Work.Press, () => this.running().press(rest));
-        return yield* this.maySave();
+        if (this.maySave() && engine.mayHaveJobs()) yield;
+        return;
       case "call":
         yield* this.call(rest);
-        return yield* this.maySave();
+        if (this.maySave() && engine.mayHaveJobs()) yield;
+        return;
       case "resume":
         if (this.traits & Trait.sleeps) yield* this.timed(Work.Frame, () => this.running().catchUp());
         return;
@@ -168,6 +172,7 @@ export class Player<Layers> {
   }
 
   private noteScenes(core: CheckedCore<Layers>): CheckedCore<Layers> {
+    this.core = core;
     this.traits = core.traits;
     const scene = () => {
       this.scene = core.scene();
@@ -224,32 +229,35 @@ export class Player<Layers> {
         yield* this.timed(Work.Frame, () => lifecycle.tick());
       }
       if (this.savesEveryFrame) yield* this.save();
-      if (this.extraSaves.every > 0) yield* this.maySave();
+      if (this.maySave() && engine.mayHaveJobs()) yield;
       engine.endFrame();
     }
   }
 
   /** The trace holds what reached the folder, which is what a wearer would get back. */
   private *save(): Generator<void> {
-    yield* this.timedSave(Saving.Scripted);
-    this.engine.line("save", this.folder.read(NEWEST) ?? "");
-  }
-
-  /** An app saves whenever it sees fit. Large saves are made less often, to bound the time. */
-  private *maySave(): Generator<void> {
-    const { extraSaves } = this;
-    if (extraSaves.every === 0 || --extraSaves.dueIn > 0) return;
-    yield* this.timedSave(Saving.Extra);
-    const size = this.folder.read(NEWEST)?.length ?? 0;
-    extraSaves.dueIn = extraSaves.every * Math.min(1 + Math.floor(size / 4096), 250);
-  }
-
-  private timedSave(saving: Saving): Generator<void> {
-    return this.timed(Work.Save, () => {
-      this.engine.setSaving(saving);
+    yield* this.timed(Work.Save, () => {
+      this.engine.setSaving(Saving.Scripted);
       this.running().save();
       this.engine.setSaving(Saving.No);
     });
+    this.engine.line("save", this.folder.read(NEWEST) ?? "");
+  }
+
+  /**
+   * An app saves whenever it sees fit. Nothing reads these saves, so they skip the folder. Large
+   * ones are made less often, to bound the time. Returns whether one was due.
+   */
+  private maySave(): boolean {
+    const { engine, extraSaves } = this;
+    if (extraSaves.every === 0 || --extraSaves.dueIn > 0) return false;
+    engine.setSaving(Saving.Extra);
+    engine.beginWork?.();
+    const size = this.core?.save().length ?? 0;
+    engine.endWork?.(Work.ExtraSave);
+    engine.setSaving(Saving.No);
+    extraSaves.dueIn = extraSaves.every * Math.min(1 + Math.floor(size / 4096), 250);
+    return true;
   }
 
   private *timed(work: Work, call: () => void): Generator<void> {

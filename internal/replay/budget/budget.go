@@ -39,7 +39,7 @@ type Cost struct {
 }
 
 // Estimate scales a timed replay to the watch. The start from its final save
-// counts among its starts and calls, and so do saves during play.
+// counts among its starts and calls.
 func (l Limits) Estimate(result player.Result) Cost {
 	s := result.Stats
 	if again := result.Relaunch; again != nil && again.Failure == nil {
@@ -48,11 +48,6 @@ func (l Limits) Estimate(result player.Result) Cost {
 		s.StartMs = max(s.StartMs, again.Stats.StartMs*scale)
 		if ms := again.Stats.LongestMs * scale; ms > s.LongestMs {
 			s.LongestMs, s.Longest = ms, again.Stats.Longest+" from the final save"
-		}
-	}
-	if extra := result.ExtraSaves; extra != nil && extra.Stats.Longest == "a save" {
-		if ms := extra.Stats.LongestMs * s.CalibrationMs / extra.Stats.CalibrationMs; ms > s.LongestMs {
-			s.LongestMs, s.Longest = ms, "a save during play"
 		}
 	}
 	k := l.CalibrationMs / s.CalibrationMs

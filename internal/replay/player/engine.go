@@ -29,9 +29,9 @@ type Engine struct {
 	Timed bool
 	// Relaunches makes Record also start from each scenario's final save.
 	Relaunches bool
-	// TriesExtraSaves makes RecordAll play each scenario again with more saves, as an
-	// app makes them.
-	TriesExtraSaves bool
+	// MakesExtraSaves makes Record save all through each scenario, as an app does. Those
+	// saves are not traced, so a sound core gives the same recording.
+	MakesExtraSaves bool
 	// RefusesNaN makes Record fail on a NaN in a save. It is for Node.
 	RefusesNaN bool
 	// Command starts a process that reads events from standard input.
