@@ -1,7 +1,5 @@
 #include "pxbridge.h"
 
-#include <string.h>
-
 JSValue px_bridge_throw(JSContext *js, const char *message, bool hit_limit) {
     JSValue error = JS_NewError(js);
     if (JS_IsException(error)) return error;
@@ -97,7 +95,7 @@ PX_NATIVE(js_start) {
 
 /* The script */
 
-bool px_bridge_open(px_bridge *bridge, const char *script, const JSCFunctionListEntry *functions, int count) {
+bool px_bridge_open(px_bridge *bridge, px_script *script, const JSCFunctionListEntry *functions, int count) {
     static const px_core unlimited = {.heap_limit = SIZE_MAX / 2, .stack_limit = 256 << 10, .call_limit_ms = INT32_MAX};
     bridge->entry = JS_UNDEFINED;
     if (!px_engine_open(&bridge->engine, &unlimited)) return false;
@@ -105,7 +103,7 @@ bool px_bridge_open(px_bridge *bridge, const char *script, const JSCFunctionList
     JS_SetContextOpaque(js, bridge);
 
     px_enter(&bridge->engine);
-    JSValue exports = JS_Eval(js, script, strlen(script), "lifecycle.js", JS_EVAL_TYPE_GLOBAL | JS_EVAL_FLAG_STRICT);
+    JSValue exports = px_evaluate(js, script);
     JSValue open = JS_IsException(exports) ? JS_EXCEPTION : JS_GetPropertyStr(js, exports, "open");
     JSValue native = object_of(js, functions, count);
     bool ok = !JS_IsException(open) && !JS_IsException(native) &&

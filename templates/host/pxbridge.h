@@ -22,7 +22,7 @@ typedef struct px_bridge {
 /* The script's value must have a function open(native), which returns the entry.
  * native holds the given functions beside start(), which returns the core. Close
  * the bridge even on failure. */
-bool px_bridge_open(px_bridge *bridge, const char *script, const JSCFunctionListEntry *functions, int count);
+bool px_bridge_open(px_bridge *bridge, px_script *script, const JSCFunctionListEntry *functions, int count);
 void px_bridge_close(px_bridge *bridge);
 
 /* Calls the entry with three strings. After an exception, engine.error says why. */

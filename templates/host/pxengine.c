@@ -1,5 +1,6 @@
 #include "pxengine.h"
 
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -181,6 +182,38 @@ static void describe(px_engine *engine, const char *prefix, JSValueConst thrown)
     JS_FreeCString(js, text);
     JS_FreeCString(js, trace);
     JS_FreeValue(js, stack);
+}
+
+/* Scripts */
+
+struct px_bytecode {
+    size_t size;
+    uint8_t bytes[];
+};
+
+static void compile(JSContext *js, px_script *script) {
+    const int flags = JS_EVAL_TYPE_GLOBAL | JS_EVAL_FLAG_STRICT | JS_EVAL_FLAG_COMPILE_ONLY;
+    JSValue program = JS_Eval(js, script->text, strlen(script->text), script->name, flags);
+    if (JS_IsException(program)) return;
+    size_t size;
+    uint8_t *bytes = JS_WriteObject(js, &size, program, JS_WRITE_OBJ_BYTECODE | JS_WRITE_OBJ_STRIP_SOURCE);
+    struct px_bytecode *none = NULL, *compiled = bytes ? malloc(sizeof *compiled + size) : NULL;
+    if (compiled) {
+        compiled->size = size;
+        memcpy(compiled->bytes, bytes, size);
+        if (!atomic_compare_exchange_strong(&script->compiled, &none, compiled)) free(compiled); /* another thread was first */
+    } else {
+        JS_ThrowOutOfMemory(js);
+    }
+    js_free(js, bytes);
+    JS_FreeValue(js, program);
+}
+
+JSValue px_evaluate(JSContext *js, px_script *script) {
+    if (!script->compiled) compile(js, script);
+    const struct px_bytecode *compiled = script->compiled;
+    JSValue program = compiled ? JS_ReadObject(js, compiled->bytes, compiled->size, JS_READ_OBJ_BYTECODE) : JS_EXCEPTION;
+    return JS_IsException(program) ? program : JS_EvalFunction(js, program);
 }
 
 /* Calls */

@@ -33,6 +33,15 @@ void px_engine_close(px_engine *engine);
 void px_enter(px_engine *engine);
 int px_leave(px_engine *engine, bool ok);
 
+/* One of the host's own scripts. A replay starts hundreds of engines, so each
+ * script is compiled once in a process. Leave compiled zero, and keep it static. */
+typedef struct px_script {
+    const char *name, *text;
+    _Atomic(struct px_bytecode *) compiled;
+} px_script;
+
+JSValue px_evaluate(JSContext *js, px_script *script);
+
 /* The processor time that this thread has used. */
 double px_thread_ms(void);
 

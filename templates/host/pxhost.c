@@ -33,14 +33,12 @@ static JSValue js_haptic(JSContext *js, JSValueConst self, int argc, JSValueCons
     return JS_UNDEFINED;
 }
 
-static JSValue evaluate(JSContext *js, const char *script, const char *name);
-
 /* Most cores log no object, so the script for one is compiled late, into the array `cache`. */
 static JSValue loggable(JSContext *js, JSValueConst value, JSValueConst cache) {
     if (!JS_IsObject(value)) return JS_DupValue(js, value);
     JSValue show = JS_GetPropertyUint32(js, cache, 0);
     if (JS_IsUndefined(show)) {
-        show = evaluate(js, px_log_script, "pxlog.js");
+        show = px_evaluate(js, &px_log_script);
         if (!JS_IsException(show)) JS_SetPropertyUint32(js, cache, 0, JS_DupValue(js, show));
     }
     JSValue text = JS_IsException(show) ? JS_EXCEPTION : JS_Call(js, show, JS_UNDEFINED, 1, &value);
@@ -159,12 +157,8 @@ static bool lengthen_traces(JSContext *js) {
     return ok;
 }
 
-static JSValue evaluate(JSContext *js, const char *script, const char *name) {
-    return JS_Eval(js, script, strlen(script), name, JS_EVAL_TYPE_GLOBAL | JS_EVAL_FLAG_STRICT);
-}
-
 static bool install_world(JSContext *js, const px_world *world) {
-    JSValue install = evaluate(js, world->script, "world.js");
+    JSValue install = JS_Eval(js, world->script, strlen(world->script), "world.js", JS_EVAL_TYPE_GLOBAL | JS_EVAL_FLAG_STRICT);
     JSValue argv[] = {JS_NewCFunction(js, js_virtual_now, "now", 0), JS_NewUint32(js, world->seed),
                       JS_NewCFunction(js, js_is_aside, "isAside", 0)};
     bool ok = !JS_IsException(install) && !JS_IsException(argv[0]) && !JS_IsException(argv[2]) &&
@@ -187,7 +181,7 @@ static size_t area(const px_core *core) {
 static bool create_core(px_host *host) {
     JSContext *js = host->engine.js;
     const char *saved = host->options.saved;
-    JSValue checks = evaluate(js, px_checks_script, "checks.js");
+    JSValue checks = px_evaluate(js, &px_checks_script);
     JSValue argv[] = {get_global(js, "CaliberCore"), JS_NewObject(js), JS_NewInt64(js, (int64_t)area(&host->program)),
                       JS_NewCFunction(js, px_stringify, "stringify", 3)};
     bool ok = !JS_IsException(argv[0]) && !JS_IsException(argv[3]) &&
@@ -219,7 +213,7 @@ int px_start(px_host *host) {
     tzset();
     px_enter(engine);
     bool loaded = install_console(js) && install_stringify(js) && lengthen_traces(js) &&
-                  discard(js, evaluate(js, px_date_script, "pxdate.js")) &&
+                  discard(js, px_evaluate(js, &px_date_script)) &&
                   (!world || install_world(js, world)) && run_bytecode(js, &host->program);
     if (px_leave(engine, loaded) < 0) return -1;
     px_enter(engine);

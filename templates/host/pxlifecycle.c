@@ -250,7 +250,7 @@ px_app *px_app_open(const px_core *core, const px_app_options *options) {
     app->bridge.options = (px_options){.context = app->options.context, .haptic = app->options.haptic, .log = app->options.log};
     app->folder = -1;
     bool has_folder = !app->options.folder || (app->folder_path = strdup(app->options.folder));
-    bool is_open = has_folder && px_bridge_open(&app->bridge, px_app_script, functions, PX_COUNT(functions));
+    bool is_open = has_folder && px_bridge_open(&app->bridge, &px_app_script, functions, PX_COUNT(functions));
     if (is_open && !is_taken(app)) return app;
     release(app);
     errno = is_open ? EWOULDBLOCK : ENOMEM;

@@ -2,7 +2,6 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "pxcalibration.h"
 #include "pxengine.h"
@@ -57,8 +56,7 @@ bool px_meter_calibrate(px_meter *meter) {
     static const px_core limits = {.heap_limit = 4 << 20, .stack_limit = 64 << 10, .call_limit_ms = INT32_MAX};
     if (meter->engine.runtime || !px_engine_open(&meter->engine, &limits)) return false;
     px_enter(&meter->engine);
-    meter->round = JS_Eval(meter->engine.js, px_calibration_script, strlen(px_calibration_script), "pxcalibration.js",
-                           JS_EVAL_TYPE_GLOBAL | JS_EVAL_FLAG_STRICT);
+    meter->round = px_evaluate(meter->engine.js, &px_calibration_script);
     if (px_leave(&meter->engine, !JS_IsException(meter->round)) < 0) return false;
     sample(meter);
     return true;

@@ -182,7 +182,7 @@ int px_replay_run(const px_replay *replay, px_replay_stats *stats, char **error)
     p->bridge.options = (px_options){NULL, p, on_haptic, on_log, &p->world};
     p->meter = px_meter_open(stats);
 
-    bool ok = p->meter && px_bridge_open(&p->bridge, px_player_script, functions, PX_COUNT(functions));
+    bool ok = p->meter && px_bridge_open(&p->bridge, &px_player_script, functions, PX_COUNT(functions));
     for (const char *events = replay->events; ok && events;) {
         ok = play(p, events, error);
         events = ok && replay->more ? replay->more(replay->context) : NULL;

@@ -22,7 +22,7 @@ func Files() map[string][]byte {
 		if path.Ext(file) == ".ts" {
 			text = script.Bundle(file)
 		}
-		files["px"+name+".h"] = fmt.Appendf(nil, "static const char px_%s_script[] =\n        %s;\n", name, CString(string(text)))
+		files["px"+name+".h"] = fmt.Appendf(nil, scriptHeader, name, CString(string(text)))
 	}
 	names, _ := fs.Glob(templates.FS, "host/*.[ch]")
 	for _, name := range names {
@@ -30,6 +30,15 @@ func Files() map[string][]byte {
 	}
 	return files
 }
+
+const scriptHeader = `#include "pxengine.h"
+
+static px_script px_%[1]s_script = {
+    .name = "px%[1]s.js",
+    .text =
+        %[2]s,
+};
+`
 
 // ByteList returns the inside of an array literal, in C and most other languages.
 func ByteList(data []byte) string {
