@@ -1,13 +1,15 @@
 // Runs loop.js on Node: many scripts in one process, each start in a fresh realm.
 //
-//   node replay.cjs core.js world.js WIDTH HEIGHT < events > trace
+//   node replay.cjs core.js world.js WIDTH HEIGHT [shared] < events > trace
+//
+// With "shared", every start evaluates the core again in one realm, where V8 keeps its optimised code.
 import { createLoop, describeWithStack } from "./loop";
 
 (async () => {
   const fs = require("node:fs");
   const vm = require("node:vm");
   const { isUint8Array } = require("node:util/types");
-  const [corePath, worldPath, width, height] = process.argv.slice(2);
+  const [corePath, worldPath, width, height, isShared] = process.argv.slice(2);
 
   Error.stackTraceLimit = Number.POSITIVE_INFINITY;
 
@@ -33,8 +35,35 @@ import { createLoop, describeWithStack } from "./loop";
 
   /** @param {string} path @param {string} filename */
   const compile = (path, filename) => new vm.Script(fs.readFileSync(path, "utf8"), { filename });
-  /** @type {import("node:vm").Script[] | undefined} */
-  let scripts;
+  const worldScript = compile(worldPath, "world.js");
+  /** @type {import("node:vm").Script | undefined} */
+  let coreScript;
+
+  /** The realm has no process, timers or modules, as a watch has none. */
+  function newRealm() {
+    const globals = vm.createContext(vm.constants?.DONT_CONTEXTIFY);
+    vm.runInContext("Error.stackTraceLimit = Infinity", globals); // to reach past a package's frames
+    const [json, date] = vm.runInContext("[JSON, Date]", globals);
+    const realm = {
+      globals,
+      json,
+      stringify: json.stringify,
+      date,
+      installWorld: worldScript.runInContext(globals),
+    };
+    if (isShared) {
+      const body = `${fs.readFileSync(corePath, "utf8")}\n;return CaliberCore;`;
+      return { ...realm, runCore: vm.compileFunction(body, [], { parsingContext: globals }).bind(globals) };
+    }
+    const runCore = () => {
+      coreScript ??= compile(corePath, "core.js");
+      coreScript.runInContext(globals);
+      return globals.CaliberCore;
+    };
+    return { ...realm, runCore };
+  }
+  /** @type {ReturnType<typeof newRealm> | undefined} */
+  let realm;
 
   /** @type {import("./loop").Shell} */
   const shell = {
@@ -47,17 +76,12 @@ import { createLoop, describeWithStack } from "./loop";
     setZone(zone) {
       process.env.TZ = zone;
     },
-    // The realm has no process, timers or modules, as a watch has none.
     load(console, world, wrap) {
-      scripts ??= [compile(worldPath, "world.js"), compile(corePath, "core.js")];
-      const realm = vm.createContext(vm.constants?.DONT_CONTEXTIFY);
-      Object.assign(realm, { console, queueMicrotask, atob, btoa, DOMException });
-      vm.runInContext("Error.stackTraceLimit = Infinity", realm); // to reach past a package's frames
-      const json = vm.runInContext("JSON", realm);
-      if (wrap) json.stringify = wrap(json.stringify);
-      scripts[0].runInContext(realm)(...world);
-      scripts[1].runInContext(realm);
-      return realm.CaliberCore;
+      if (!realm || !isShared) realm = newRealm();
+      Object.assign(realm.globals, { console, queueMicrotask, atob, btoa, DOMException, Date: realm.date });
+      realm.json.stringify = wrap?.(realm.stringify) ?? realm.stringify;
+      realm.installWorld(...world);
+      return realm.runCore();
     },
   };
 

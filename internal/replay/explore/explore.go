@@ -48,13 +48,26 @@ func (search Search) Run(ctx context.Context, engines []player.Engine, of *api.A
 	next, stop := iter.Pull(search.Each(of, known))
 	defer stop()
 	q := &queue{next: next, ends: time.Now().Add(search.Time), progress: progress}
+	var sharing []player.Engine
+	for _, engine := range engines {
+		sharing = append(sharing, engine.SharingRealm())
+	}
 	var workers errgroup.Group
 	for range runtime.GOMAXPROCS(0) {
 		workers.Go(func() error {
-			all := open(ctx, engines)
-			defer all.close()
+			fresh, shared := open(ctx, engines), open(ctx, sharing)
+			defer fresh.close()
+			defer shared.close()
+			canShare := true
 			for number, run := q.take(); run != nil; number, run = q.take() {
-				if fault, culprits, err := all.play(run); err != nil || fault != "" {
+				if canShare {
+					fault, _, err := shared.play(run)
+					if canShare = fault == "" && err == nil; canShare {
+						continue
+					}
+					shared.close()
+				}
+				if fault, culprits, err := fresh.play(run); err != nil || fault != "" {
 					q.stop(finding{number, run, fault, culprits})
 					return err
 				}

@@ -36,8 +36,8 @@ type Engine struct {
 	RefusesNaN bool
 	// Command starts a process that reads events from standard input.
 	Command func(context.Context) *exec.Cmd
-	// tracesInterrupts is set if SIGINT makes the process print its stack and end.
-	tracesInterrupts bool
+	// isNode is set for Node, which SIGINT makes print its stack and end.
+	isNode bool
 	// once is set in place of Command for a shell that takes a single script.
 	once func(ctx context.Context, events string) (cmd *exec.Cmd, file string, err error)
 }
@@ -57,10 +57,24 @@ func Node(node tool.Tool, dir string, code []byte, limits host.Limits) (Engine, 
 	core, coreErr := lay(dir, "core.js", code)
 	world, worldErr := lay(dir, "world.js", templates.Read("replay/world.js"))
 	loop, loopErr := lay(dir, "replay.cjs", script.Bundle("replay/node.js"))
-	e := Engine{Name: "Node", Limits: limits, tracesInterrupts: true}
+	e := Engine{Name: "Node", Limits: limits, isNode: true}
 	args := append([]string{"--trace-sigint", "--max-old-space-size=" + strconv.Itoa(e.memoryLimit()>>21), loop, core, world}, numbers(limits.Width, limits.Height)...)
 	e.Command = func(ctx context.Context) *exec.Cmd { return node.EngineCommand(ctx, args...) }
 	return e, errors.Join(coreErr, worldErr, loopErr)
+}
+
+// SharingRealm returns an engine that takes half the time for many short scripts, if it is
+// Node. A core that changes a global then sees that at its next start, so only a
+// fresh realm can confirm a fault.
+func (e Engine) SharingRealm() Engine {
+	if fresh := e.Command; e.isNode {
+		e.Command = func(ctx context.Context) *exec.Cmd {
+			cmd := fresh(ctx)
+			cmd.Args = append(cmd.Args, "shared")
+			return cmd
+		}
+	}
+	return e
 }
 
 // QuickJSName is the Name of the engine that ships.

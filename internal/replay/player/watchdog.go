@@ -33,7 +33,7 @@ func (s *Session) watch(ctx context.Context, process *os.Process, hung *atomic.B
 		}
 	}
 	hung.Store(true)
-	if s.engine.tracesInterrupts && process.Signal(os.Interrupt) == nil {
+	if s.engine.isNode && process.Signal(os.Interrupt) == nil {
 		select {
 		case <-ctx.Done():
 		case <-time.After(2 * time.Second):
