@@ -3,7 +3,6 @@ package replay
 import (
 	"context"
 	"runtime"
-	"slices"
 
 	"github.com/caliber/caliber/internal/base/diag"
 	"github.com/caliber/caliber/internal/base/step"
@@ -14,17 +13,16 @@ import (
 	"github.com/caliber/caliber/internal/replay/scenario"
 )
 
-// withoutExtraSaves returns QuickJS's results in a form that can be compared with the
-// other engines'. A result that equals Node's shows at once that the engines agree, and
-// that the extra saves changed nothing. For any other, only a replay without those saves
-// can tell which of the two is false.
-func withoutExtraSaves(p *project.Project) *step.Of[[]player.Result] {
+// withoutExtraSaves plays again on QuickJS each scenario whose result differs from Node's. An
+// equal result shows at once that the engines agree, and that the extra saves changed nothing.
+// For any other, only a replay without those saves can tell which of the two is false.
+func withoutExtraSaves(p *project.Project) *step.Of[map[int]player.Result] {
 	s := step.Step{
 		Name: "extra-saves", Group: step.Engine, Key: OnQuickJS(p).Key,
 		Needs: NeedsOfQuickJS(p, OnNode(p).Step, OnQuickJS(p).Step),
 	}
-	return project.Define(p, s, func(ctx context.Context, job *step.Job) ([]player.Result, error) {
-		results := slices.Clone(OnQuickJS(p).Value(job))
+	return project.Define(p, s, func(ctx context.Context, job *step.Job) (map[int]player.Result, error) {
+		results := OnQuickJS(p).Value(job)
 		var unclear []scenario.Script
 		var places []int
 		for i, script := range Scenarios(p).Value(job) {
@@ -34,7 +32,7 @@ func withoutExtraSaves(p *project.Project) *step.Of[[]player.Result] {
 		}
 		if unclear == nil {
 			job.Summary("QuickJS saved all through each scenario")
-			return results, nil
+			return nil, nil
 		}
 		job.Summary("QuickJS played %s again, without them", words.Count(len(unclear), "scenario"))
 		engine, err := QuickJS(p, job)
@@ -43,11 +41,12 @@ func withoutExtraSaves(p *project.Project) *step.Of[[]player.Result] {
 		}
 		engine.Relaunches = true
 		plain, err := engine.RecordAll(ctx, unclear, runtime.GOMAXPROCS(0), func(done, of int) { job.Progress("%d of %d", done, of) })
+		amended := map[int]player.Result{}
 		for n, i := range places {
 			plain[n].ExtraSaves = &player.Result{Seen: results[i].Seen}
-			results[i] = plain[n]
+			amended[i] = plain[n]
 		}
-		return results, Explain(core.Bundle(p).Value(job), err)
+		return amended, Explain(core.Bundle(p).Value(job), err)
 	})
 }
 

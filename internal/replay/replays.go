@@ -28,8 +28,28 @@ type Replayer struct {
 	name     string
 	platform phone.Platform            // set if it plays a bundle of Metro's
 	results  *step.Of[[]player.Result] // in the order of AllScripts
+	// amended has any results that take the place of those, by index.
+	amended *step.Of[map[int]player.Result]
 	// Open returns the engine with the project's core.
 	Open func(context.Context, *step.Job) (player.Engine, error)
+}
+
+// needs returns the steps that a step must need to call result.
+func (r Replayer) needs() []*step.Step {
+	if r.amended == nil {
+		return step.List(r.results.Step)
+	}
+	return step.List(r.results.Step, r.amended.Step)
+}
+
+// result returns that of one of AllScripts.
+func (r Replayer) result(job *step.Job, i int) player.Result {
+	if r.amended != nil {
+		if result, ok := r.amended.Value(job)[i]; ok {
+			return result
+		}
+	}
+	return r.results.Value(job)[i]
 }
 
 // Replayers returns Node, which is the reference, then QuickJS, then the shells
@@ -37,7 +57,7 @@ type Replayer struct {
 func Replayers(p *project.Project) []Replayer {
 	replayers := []Replayer{
 		{name: "Node", results: OnNode(p), Open: func(ctx context.Context, job *step.Job) (player.Engine, error) { return Node(ctx, p, job) }},
-		{name: player.QuickJSName, results: withoutExtraSaves(p), Open: func(_ context.Context, job *step.Job) (player.Engine, error) { return QuickJS(p, job) }},
+		{name: player.QuickJSName, results: OnQuickJS(p), amended: withoutExtraSaves(p), Open: func(_ context.Context, job *step.Job) (player.Engine, error) { return QuickJS(p, job) }},
 	}
 	for _, name := range slices.Sorted(maps.Keys(p.Engines)) {
 		replayers = append(replayers, shell(p, name))

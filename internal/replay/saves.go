@@ -20,12 +20,12 @@ func Saves(p *project.Project) *step.Of[step.None] {
 	scripts, replayers := Scenarios(p), Replayers(p)
 	s := step.Step{Name: "saves", Group: step.Engine, Needs: step.List(scripts.Step, OldSaves(p).Step)}
 	for _, r := range replayers {
-		s.Needs = append(s.Needs, r.results.Step)
+		s.Needs = append(s.Needs, r.needs()...)
 	}
 	return project.Define(p, s, func(ctx context.Context, job *step.Job) (step.None, error) {
 		for i, script := range AllScripts(p, job) {
 			job.Report(diag.From(judgeStart(ctx, p, job, replayers, i, script))...)
-			if result := withoutExtraSaves(p).Value(job)[i]; result.ExtraSaves != nil {
+			if result := replayers[1].result(job, i); result.ExtraSaves != nil {
 				job.Report(diag.From(judgeExtraSaves(ctx, p, job, script, result))...)
 			}
 		}
@@ -35,9 +35,9 @@ func Saves(p *project.Project) *step.Of[step.None] {
 }
 
 func judgeStart(ctx context.Context, p *project.Project, job *step.Job, replayers []Replayer, i int, script scenario.Script) error {
-	reference := replayers[0].results.Value(job)[i]
+	reference := replayers[0].result(job, i)
 	start := func(r Replayer) *player.Result {
-		result := r.results.Value(job)[i]
+		result := r.result(job, i)
 		return cmp.Or(result.Relaunch, &result)
 	}
 	// QuickJS first: of engines that fail alike, it is the one that ships.
@@ -48,7 +48,7 @@ func judgeStart(ctx context.Context, p *project.Project, job *step.Job, replayer
 	}
 	for _, other := range replayers[1:] {
 		// If the final saves differ, parity says so.
-		if start(other).Recording.Hash == start(replayers[0]).Recording.Hash || other.results.Value(job)[i].Recording.Save != reference.Recording.Save {
+		if start(other).Recording.Hash == start(replayers[0]).Recording.Hash || other.result(job, i).Recording.Save != reference.Recording.Save {
 			continue
 		}
 		if script.Origin == "" {

@@ -19,7 +19,7 @@ import (
 func CompiledCore(p *project.Project, job *step.Job) (map[string][]byte, error) {
 	var tests []host.Golden
 	for _, script := range replay.Scenarios(p).Value(job) {
-		test, err := selfTest(p, job, script)
+		test, err := selfTest(p, job, script, job.Report)
 		if err != nil {
 			return nil, err
 		}
@@ -33,13 +33,13 @@ func CompiledCore(p *project.Project, job *step.Job) (map[string][]byte, error) 
 
 // selfTest returns a scenario for the self-test. One that has no golden yet must
 // not stop debugging on a device, so it is left to fail there.
-func selfTest(p *project.Project, job *step.Job, script scenario.Script) (host.Golden, error) {
+func selfTest(p *project.Project, job *step.Job, script scenario.Script, warn func(...diag.Diagnostic)) (host.Golden, error) {
 	// A Korean name may be decomposed on a Mac, and composed in git.
 	test := host.Golden{Name: norm.NFC.String(script.File)}
 	data, err := replay.ReadGolden(p, job, script)
 	if missing, ok := errors.AsType[diag.Diagnostic](err); ok {
 		missing.Severity, missing.Message = diag.Warning, missing.Message+", so the self-test will fail"
-		job.Report(missing)
+		warn(missing)
 		return test, nil
 	} else if err != nil {
 		return test, err

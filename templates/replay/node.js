@@ -90,7 +90,8 @@ import { createLoop, describeWithStack } from "./loop";
   /** @type {ReturnType<typeof createLoop> | undefined} */
   let play;
   for await (const chunk of process.stdin.setEncoding("utf8")) {
-    const batches = (input + chunk).split("\0");
+    const batches = chunk.split("\0"); // a large save comes in hundreds of chunks
+    batches[0] = input + batches[0];
     input = batches.pop() ?? "";
     for (const batch of batches) {
       play ??= createLoop(shell, Number(width), Number(height));

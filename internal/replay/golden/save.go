@@ -12,11 +12,11 @@ import (
 // setSave stores a save so that a diff shows which part changed, and no byte is lost. JSON
 // with no spaces is stored as the value that it is, and any other text in pieces.
 func (f *file) setSave(save string) {
-	switch {
+	switch text := []byte(save); {
 	case f.Format == 1:
 		f.Save, _ = fsx.JSON(save, "") // a string always encodes
-	case isShallow(save) && utf8.ValidString(save) && isCompact([]byte(save)):
-		f.Save = []byte(save)
+	case isShallow(text) && utf8.Valid(text) && isCompact(text):
+		f.Save = text
 	default:
 		f.SaveText = pieces(save)
 	}
@@ -41,9 +41,9 @@ func isCompact(text []byte) bool {
 }
 
 // isShallow reports whether indenting would leave JSON a sensible size.
-func isShallow(text string) bool {
+func isShallow(text []byte) bool {
 	depth := 0
-	for _, b := range []byte(text) {
+	for _, b := range text {
 		switch b {
 		case '[', '{':
 			depth++

@@ -31,7 +31,7 @@ type Session struct {
 	kill    context.CancelCauseFunc
 	cause   func() error
 	input   io.WriteCloser
-	lines   *bufio.Scanner
+	output  *bufio.Reader
 	stderr  *head
 	hung    *atomic.Bool
 	waiting atomic.Int64 // counts up around each wait for a frame, so odd means waiting
@@ -102,27 +102,35 @@ func (s *Session) start(command func(context.Context) (*exec.Cmd, error)) error 
 	}
 	s.cmd, s.kill, s.input = cmd, kill, input
 	s.cause = func() error { return context.Cause(ctx) }
-	s.lines = bufio.NewScanner(output)
-	s.lines.Buffer(make([]byte, 64<<10), maxLine)
-	s.lines.Split(splitLines)
+	s.output = bufio.NewReaderSize(output, 64<<10)
 	s.hung = new(atomic.Bool)
 	go s.watch(ctx, cmd.Process, s.hung, kill)
 	return nil
 }
 
-// splitLines keeps each line's newline, and any carriage return before it.
-func splitLines(data []byte, _ bool) (int, []byte, error) {
-	if end := bytes.IndexByte(data, '\n') + 1; end > 0 {
-		return end, data[:end], nil
+// readLine returns a line of the trace with its newline, or nil at the end. A long one is
+// gathered in pieces, so that no buffer of its size outlives it.
+func (s *Session) readLine() []byte {
+	var pieces [][]byte
+	for size := 0; size <= maxLine; {
+		piece, err := s.output.ReadSlice('\n')
+		switch {
+		case errors.Is(err, bufio.ErrBufferFull):
+			pieces, size = append(pieces, bytes.Clone(piece)), size+len(piece)
+		case err != nil:
+			return nil
+		case pieces == nil:
+			return piece
+		default:
+			return slices.Concat(append(pieces, piece)...)
+		}
 	}
-	return 0, nil, nil
+	s.kill(host.Thrown("a save or a scene is over the limit of " + fsx.Size(maxLine)))
+	return nil
 }
 
 // died explains why the trace ended early.
 func (s *Session) died() error {
-	if errors.Is(s.lines.Err(), bufio.ErrTooLong) {
-		s.kill(host.Thrown("a save or a scene is over the limit of " + fsx.Size(maxLine)))
-	}
 	exit := s.cmd.Wait()
 	cause, stderr := s.cause(), strings.TrimSpace(string(*s.stderr))
 	s.kill(nil)

@@ -95,8 +95,8 @@ func (t *Trace) read(hasEnough func() bool) bool {
 		defer s.waiting.Add(1)
 	}
 	t.Events = t.Events[:0]
-	for s.lines.Scan() {
-		if stop := t.apply(s.lines.Bytes()); t.err != nil {
+	for line := s.readLine(); line != nil; line = s.readLine() {
+		if stop := t.apply(line); t.err != nil {
 			s.Close()
 			return false
 		} else if stop || hasEnough() {
