@@ -107,12 +107,24 @@ export function readApi(
     };
   }
 
+  /** A parameter that is destructured is named after its type, if that tells it from the others. */
+  function nameOfPattern(node: TS.ParameterDeclaration, index: number): string {
+    const wish = ({ name, type }: TS.ParameterDeclaration) => {
+      if (ts.isIdentifier(name)) return name.text;
+      if (type && ts.isTypeReferenceNode(type) && ts.isIdentifier(type.typeName) && !type.typeArguments)
+        return type.typeName.text.replace(/^./u, (first) => first.toLowerCase());
+      return ts.isObjectBindingPattern(name) ? "options" : undefined;
+    };
+    const isTaken = node.parent.parameters.some((other) => other !== node && wish(other) === wish(node));
+    return (!isTaken && wish(node)) || `argument${index + 1}`;
+  }
+
   function parameter(owner: string, symbol: TS.Symbol, index: number, near: TS.Node): Field {
     const node =
       symbol.valueDeclaration && ts.isParameter(symbol.valueDeclaration)
         ? symbol.valueDeclaration
         : undefined;
-    const name = !node || ts.isIdentifier(node.name) ? symbol.name : `argument${index + 1}`;
+    const name = !node || ts.isIdentifier(node.name) ? symbol.name : nameOfPattern(node, index);
     const place: Place = { node: node ?? near, path: `in ${owner}(), ${name}`, name: [owner, name] };
     if (node?.dotDotDotToken) throw Problem.at(node, `${place.path} is a rest parameter`, "take an array");
     // With `= null`, leaving it out and passing null are the same.

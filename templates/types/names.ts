@@ -2,21 +2,48 @@ import type TS from "typescript-6";
 import { Problem } from "./problem";
 import type { TypeScript } from "./program";
 
-/**
- * Refuses names that the checker cannot find. It goes on without them, so an interface would lose the
- * properties of its base. Only what the API reaches counts: a core may use globals that it cannot see.
- */
+/** The names that the checker forgets, or cannot find. */
 export class Names {
   private readonly ts: TypeScript;
   private readonly program: TS.Program;
   private readonly seen = new Set<TS.Node>();
+  private aliases: Map<TS.Type, TS.Symbol> | undefined;
 
   constructor(ts: TypeScript, program: TS.Program) {
     this.ts = ts;
     this.program = program;
   }
 
-  /** Follows a declaration's bases and aliases. Its members are places of their own. */
+  /** Returns the user's alias of a computed type, as in `type Size = (typeof SIZES)[number]`. */
+  aliasOf(type: TS.Type): TS.Symbol | undefined {
+    this.aliases ??= this.forgottenAliases();
+    return this.aliases.get(type);
+  }
+
+  private forgottenAliases(): Map<TS.Type, TS.Symbol> {
+    const { ts, program } = this;
+    const checker = program.getTypeChecker();
+    const aliases = new Map<TS.Type, TS.Symbol>();
+    for (const file of program.getSourceFiles()) {
+      if (program.isSourceFileDefaultLibrary(file) || program.isSourceFileFromExternalLibrary(file)) continue;
+      for (const node of file.statements) {
+        if (!ts.isTypeAliasDeclaration(node) || node.typeParameters) continue;
+        const [type, symbol] = [checker.getTypeAtLocation(node.name), checker.getSymbolAtLocation(node.name)];
+        // Any other type, such as a string or an array, has uses that the alias does not name.
+        const isNameless = type.isUnion()
+          ? !(type.flags & ts.TypeFlags.Boolean)
+          : type.symbol?.name.startsWith("__");
+        if (symbol && isNameless && !type.aliasSymbol && !aliases.has(type)) aliases.set(type, symbol);
+      }
+    }
+    return aliases;
+  }
+
+  /**
+   * Refuses a name that the checker cannot find. It goes on without one, so an interface would lose
+   * the properties of its base. Only what the API reaches counts: a core may use globals that it cannot see.
+   * This follows a declaration's bases and aliases. Its members are places of their own.
+   */
   requireFound(node: TS.Node, path: string): void {
     const { ts } = this;
     const checker = this.program.getTypeChecker();

@@ -353,7 +353,8 @@ export class Types {
     const { Interface, Class, Enum, TypeAlias, EnumMember } = this.ts.SymbolFlags;
     const symbol = type.aliasSymbol ?? type.symbol;
     const isOwn = symbol?.declarations?.some((node) => !this.isStandard(node));
-    return isOwn && symbol.flags & (Interface | Class | Enum | TypeAlias | EnumMember) ? symbol : undefined;
+    const names = isOwn && symbol.flags & (Interface | Class | Enum | TypeAlias | EnumMember);
+    return names ? symbol : this.names.aliasOf(type);
   }
 
   /** `Page<Lap>` is PageLap. */
