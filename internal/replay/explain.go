@@ -53,6 +53,8 @@ func withFailure(d diag.Diagnostic, err error) diag.Diagnostic {
 			d.Name, d.Fix = "crash", "no script should be able to crash an engine, so this is a fault of "+failure.Engine+"; write the code that leads to it in another way"
 		} else if failure.LacksBuiltin() {
 			d.Fix = "if this is the standard built-in, this Node is too old for it: use a later one"
+		} else if failure.CallThrew() {
+			d.Fix = "if the call is meant to throw, add throws = true to its [[input]]"
 		}
 		d.Notes = append(d.Notes, "on "+failure.Engine+", "+failure.Where())
 		for _, line := range failure.Logs {

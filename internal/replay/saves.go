@@ -47,8 +47,8 @@ func judgeStart(ctx context.Context, p *project.Project, job *step.Job, replayer
 		}
 	}
 	for _, other := range replayers[1:] {
-		// If the final saves differ, parity says so.
-		if start(other).Recording.Hash == start(replayers[0]).Recording.Hash || other.result(job, i).Recording.Save != reference.Recording.Save {
+		// If the scenario itself went otherwise, parity says so.
+		if start(other).Recording.Hash == start(replayers[0]).Recording.Hash || script.Origin == "" && other.result(job, i).Recording.Hash != reference.Recording.Hash {
 			continue
 		}
 		if script.Origin == "" {

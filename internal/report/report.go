@@ -3,8 +3,10 @@ package report
 
 import (
 	"encoding/json"
+	"fmt"
 	"runtime/debug"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/caliber/caliber/internal/base/diag"
@@ -47,19 +49,31 @@ func New(command string, results []step.Result, err error, took time.Duration) *
 	return r
 }
 
-// Findings returns every diagnostic once. Several steps may miss one tool.
+// Findings returns every diagnostic once. Several steps may miss one tool, or meet one exception.
 func (r *Report) Findings() []diag.Diagnostic {
 	all := slices.Clone(r.Diagnostics)
 	for _, result := range r.Steps {
 		all = append(all, result.Diagnostics...)
 	}
-	seen := map[string]bool{}
-	return slices.DeleteFunc(all, func(d diag.Diagnostic) bool {
+	var once []diag.Diagnostic
+	places := map[string]int{}
+	for _, d := range all {
 		text := string(d.Severity) + d.Error()
-		repeated := seen[text]
-		seen[text] = true
-		return repeated
-	})
+		if d.Name == "exception" { // each engine has its own column and stack
+			text = fmt.Sprint(d.File, ":", d.Line, ":", d.Message)
+		}
+		i, isRepeat := places[text]
+		if !isRepeat {
+			places[text], once = len(once), append(once, d)
+			continue
+		}
+		for _, note := range d.Notes {
+			if !slices.Contains(once[i].Notes, note) && !strings.HasPrefix(note, "at ") {
+				once[i].Notes = append(slices.Clip(once[i].Notes), note)
+			}
+		}
+	}
+	return once
 }
 
 // JSON returns report.json.

@@ -150,7 +150,7 @@ func (m *Map) Explain(thrown string) diag.Diagnostic {
 	last, hidden, foundOwn := "", 0, false
 	for frame := range strings.SplitSeq(stack, "\n    at ") {
 		match := bundlePosition().FindStringSubmatch(frame)
-		if match == nil {
+		if match == nil || last == "" && isErrorConstructor(frame, message) {
 			continue
 		}
 		line, _ := strconv.Atoi(match[1])
@@ -175,4 +175,11 @@ func (m *Map) Explain(thrown string) diag.Diagnostic {
 		}
 	}
 	return d
+}
+
+// isErrorConstructor knows the frames with which QuickJS starts the stack of a subclass
+// of Error. V8 leaves them out, and starts at the throw.
+func isErrorConstructor(frame, message string) bool {
+	function, _, _ := strings.Cut(frame, " (")
+	return strings.HasPrefix(message, function+":") || regexp.MustCompile(`^_?[A-Z]\w*Error$`).MatchString(function)
 }

@@ -133,12 +133,14 @@ func Compare(golden, actual player.Recording) *player.Difference {
 			d.Frame, d.Expected, d.Actual = b.Frame, a, b
 			break
 		} else if a.Hash != b.Hash {
-			d.Frame, d.Details = b.Frame, []string{"this frame is the same, but a frame, haptic or save since the checkpoint before it is not"}
+			d.Frame = b.Frame
 			break
 		}
 	}
-	if frame, details := player.CompareCalls(golden.Calls, actual.Calls); details != nil && frame <= d.Frame {
-		d.Frame, d.Details = frame, append(details, d.Details...)
+	if calls := player.CompareCalls(golden.Calls, actual.Calls); calls != nil && calls[0].Frame <= d.Frame {
+		d.Frame, d.Details = calls[0].Frame, append(calls[0].Details, d.Details...)
+	} else if d.Details == nil && d.Frame <= actual.Frames {
+		d.Details = []string{"this frame is the same, but a frame, haptic or save since the checkpoint before it is not"}
 	}
 	d.Details = append(d.Details, CompareTotals(golden, actual)...)
 	if len(d.Details) == 0 {

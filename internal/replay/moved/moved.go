@@ -34,10 +34,27 @@ func (f Finder) Explain(ctx context.Context, script scenario.Script, recorded, a
 		c.When, c.Notes = "in length", c.Details
 		return c
 	}
-	if err := f.replay(ctx, c, script, recorded, actual); err != nil {
+	if !player.SameInputs(recorded.Calls, actual.Calls) {
+		c.When, c.Notes = "with an edit to the scenario's calls", c.Details
+	} else if err := f.replay(ctx, c, script, recorded, actual); err != nil {
 		c.estimate(script, recorded, err)
 	}
+	c.addCalls(script, player.CompareCalls(recorded.Calls, actual.Calls))
 	return c
+}
+
+// addCalls lists the changed calls and effects that the notes do not have yet.
+func (c *Change) addCalls(script scenario.Script, calls []player.CallChange) {
+	const most = 10
+	if len(calls) > 0 && calls[0].Frame <= c.Frame {
+		calls = calls[1:]
+	}
+	for _, call := range calls[:min(len(calls), most)] {
+		c.Notes = append(c.Notes, "at "+script.When(call.Frame)+", "+strings.Join(call.Details, "; "))
+	}
+	if len(calls) > most {
+		c.Notes = append(c.Notes, fmt.Sprintf("and %d more of the calls and effects", len(calls)-most))
+	}
 }
 
 // replay fills in a change from both cores' frames.
@@ -62,9 +79,6 @@ func (f Finder) replay(ctx context.Context, c *Change, script scenario.Script, r
 	// State often parts long before anything shows.
 	if hidden, _ := player.Diverge(ctx, before, now, script); hidden != nil && hidden.Frame < c.Frame {
 		c.Notes = append(c.Notes, "the state differs from "+script.When(hidden.Frame)+" on, first in "+strings.Join(hidden.Details, "; "))
-	}
-	if frame, details := player.CompareCalls(recorded.Calls, actual.Calls); frame > c.Frame {
-		c.Notes = append(c.Notes, "at "+script.When(frame)+", "+strings.Join(details, "; "))
 	}
 	if c.Notes = append(c.Notes, golden.CompareTotals(recorded, actual)...); len(c.Notes) == 0 {
 		c.Notes = c.Details

@@ -55,8 +55,14 @@ func addCall(calls []Call, frame int64, event Event) []Call {
 	return calls
 }
 
-// CompareCalls names the first call or effect in which two lists differ.
-func CompareCalls(expected, actual []Call) (frame int64, details []string) {
+// CallChange is a call or an effect that went otherwise.
+type CallChange struct {
+	Frame   int64
+	Details []string
+}
+
+// CompareCalls returns how two lists differ, up to where they fall out of step.
+func CompareCalls(expected, actual []Call) (changes []CallChange) {
 	for i := range max(len(expected), len(actual)) {
 		var a, b Call
 		if i < len(expected) {
@@ -65,21 +71,41 @@ func CompareCalls(expected, actual []Call) (frame int64, details []string) {
 		if i < len(actual) {
 			b = actual[i]
 		}
+		change := CallChange{Frame: min(cmp.Or(a.Frame, b.Frame), cmp.Or(b.Frame, a.Frame))}
 		switch {
 		case a.name() != b.name() || a.Frame != b.Frame:
-			details = []string{fmt.Sprintf("next call or effect: %s ≠ %s", a, b)}
+			change.Details = []string{fmt.Sprintf("next call or effect: %s ≠ %s", a, b)}
+			return append(changes, change)
 		case a.Threw != b.Threw:
-			details = []string{fmt.Sprintf("%s threw: %t ≠ %t", a.name(), a.Threw, b.Threw)}
+			change.Details = []string{fmt.Sprintf("%s threw: %t ≠ %t", a.name(), a.Threw, b.Threw)}
 		default:
-			details = slices.Concat(
+			change.Details = slices.Concat(
 				CompareText("arguments of "+a.name(), compact(a.Args), compact(b.Args)),
 				CompareText("result of "+a.name(), compact(a.Result), compact(b.Result)))
 		}
-		if details != nil {
-			return min(cmp.Or(a.Frame, b.Frame), cmp.Or(b.Frame, a.Frame)), details
+		if change.Details != nil {
+			changes = append(changes, change)
 		}
 	}
-	return 0, nil
+	return changes
+}
+
+// SameInputs reports whether two lists have the same calls, with the same arguments, as
+// far as both go. Only an edit to the scenario changes those.
+func SameInputs(expected, actual []Call) bool {
+	inputs := func(list []Call) (texts []string) {
+		for _, c := range list {
+			if c.Call != "" {
+				texts = append(texts, fmt.Sprint(c.Frame, c.Call, compact(c.Args)))
+			}
+		}
+		return texts
+	}
+	a, b := inputs(expected), inputs(actual)
+	if len(expected) == maxCalls || len(actual) == maxCalls {
+		a, b = a[:min(len(a), len(b))], b[:min(len(a), len(b))]
+	}
+	return slices.Equal(a, b)
 }
 
 func (c Call) name() string { return c.Call + c.Effect + "()" }

@@ -95,8 +95,10 @@ func lockstep(ctx context.Context, expected, actual side, lastFrame int64, hash 
 // DifferenceAt describes the stop at which two traces stand.
 func DifferenceAt(a, b *Trace) Difference {
 	d := Difference{Frame: a.Frame}
-	_, calls := CompareCalls(a.Calls(), b.Calls())
-	d.Details = slices.Concat(calls, compareEvents(a.Events, b.Events))
+	if calls := CompareCalls(a.Calls(), b.Calls()); calls != nil {
+		d.Details = calls[0].Details
+	}
+	d.Details = append(d.Details, compareEvents(a.Events, b.Events)...)
 	if !a.ended { // the end has no picture of its own
 		expected, actual := a.Checkpoint(), b.Checkpoint()
 		row := firstRowThatDiffers(expected, actual)

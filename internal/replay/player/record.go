@@ -73,6 +73,11 @@ func (f *Failure) Where() string {
 
 func (f *Failure) Unwrap() error { return f.Thrown }
 
+// CallThrew reports whether a scenario's call ended with an error of the core's own.
+func (f *Failure) CallThrew() bool {
+	return f.Line > 0 && !f.OrLater && !regexp.MustCompile(`^(ApiError|interrupted|out of memory|unhandled rejection):`).MatchString(string(f.Thrown))
+}
+
 // LacksBuiltin reports whether the core seems to have used something that
 // QuickJS has, and Node only since version 21 or later.
 func (f *Failure) LacksBuiltin() bool {
