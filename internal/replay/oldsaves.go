@@ -16,6 +16,7 @@ import (
 	"github.com/caliber/caliber/internal/project"
 	"github.com/caliber/caliber/internal/replay/golden"
 	"github.com/caliber/caliber/internal/replay/scenario"
+	"github.com/caliber/caliber/internal/replay/shape"
 )
 
 // OldSaves returns a script for each save of an earlier version. It starts when the
@@ -74,7 +75,7 @@ func readSaves(p *project.Project, job *step.Job, dir string) (map[string]string
 // no wearer can have one that was never committed. A merge has one on each side.
 func keepSaves(ctx context.Context, p *project.Project, job *step.Job, script scenario.Script, replaced []byte, next string) error {
 	name := golden.PathFor(script.File)
-	if old, err := golden.Decode(name, replaced); err == nil && sameShape(old.Save, next) {
+	if old, err := golden.Decode(name, replaced); err == nil && shape.Same(old.Save, next) {
 		return nil
 	}
 	goldens := [][]byte{replaced}
@@ -90,7 +91,7 @@ func keepSaves(ctx context.Context, p *project.Project, job *step.Job, script sc
 		}
 	}
 	for _, text := range goldens {
-		if old, err := golden.Decode(name, text); err == nil && !sameShape(old.Save, next) {
+		if old, err := golden.Decode(name, text); err == nil && !shape.Same(old.Save, next) {
 			if err := keepSave(p, job, script, old.Save); err != nil {
 				return err
 			}
@@ -106,7 +107,7 @@ func keepSave(p *project.Project, job *step.Job, script scenario.Script, old str
 		return err
 	}
 	for _, save := range kept {
-		if standsFor(save, old) {
+		if shape.StandsFor(save, old) {
 			return nil
 		}
 	}

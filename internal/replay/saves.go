@@ -18,13 +18,17 @@ import (
 // with extra saves.
 func Saves(p *project.Project) *step.Of[step.None] {
 	scripts, replayers := Scenarios(p), Replayers(p)
-	s := step.Step{Name: "saves", Group: step.Engine, Needs: step.List(scripts.Step, OldSaves(p).Step)}
+	s := step.Step{Name: "saves", Group: step.Engine, Needs: NeedsOfQuickJS(p, OldSaves(p).Step), Key: step.Settings(p.Core.DroppedFields)}
 	for _, r := range replayers {
 		s.Needs = append(s.Needs, r.needs()...)
 	}
 	return project.Define(p, s, func(ctx context.Context, job *step.Job) (step.None, error) {
 		for i, script := range AllScripts(p, job) {
-			job.Report(diag.From(judgeStart(ctx, p, job, replayers, i, script))...)
+			err := judgeStart(ctx, p, job, replayers, i, script)
+			if err == nil && script.Origin != "" {
+				err = lostFields(ctx, p, job, script)
+			}
+			job.Report(diag.From(err)...)
 			if result := replayers[1].result(job, i); result.ExtraSaves != nil {
 				job.Report(diag.From(judgeExtraSaves(ctx, p, job, script, result))...)
 			}

@@ -45,13 +45,14 @@ type Config struct {
 
 // Core says what is bundled.
 type Core struct {
-	Entry        string            `toml:"entry" doc:"The file that exports createCore, or a library's functions."`
-	API          string            `toml:"api" doc:"The file that exports the types Calls, Effects and Scene. It may be the entry."`
-	Allow        []string          `toml:"allow" doc:"Globs of packages' files let through the import guard."`
-	Deny         []string          `toml:"deny" doc:"Globs of the project's own files that must stay out."`
-	AllowRequire []string          `toml:"allow_require" doc:"Globs of files whose require() may stay unresolved. On a watch it throws."`
-	Scenarios    []string          `toml:"scenarios" doc:"Globs of the scenario files."`
-	Define       map[string]string `toml:"define" doc:"Identifiers to replace with constant expressions, as in esbuild."`
+	Entry         string            `toml:"entry" doc:"The file that exports createCore, or a library's functions."`
+	API           string            `toml:"api" doc:"The file that exports the types Calls, Effects and Scene. It may be the entry."`
+	Allow         []string          `toml:"allow" doc:"Globs of packages' files let through the import guard."`
+	Deny          []string          `toml:"deny" doc:"Globs of the project's own files that must stay out."`
+	AllowRequire  []string          `toml:"allow_require" doc:"Globs of files whose require() may stay unresolved. On a watch it throws."`
+	DroppedFields []string          `toml:"dropped_fields" doc:"Fields of old saves that the core ignores on purpose, such as pets[].mood."`
+	Scenarios     []string          `toml:"scenarios" doc:"Globs of the scenario files."`
+	Define        map[string]string `toml:"define" doc:"Identifiers to replace with constant expressions, as in esbuild."`
 }
 
 // Screen is the size of a layer, and where sprites' images are.

@@ -187,6 +187,19 @@ func (s *Session) record(script scenario.Script) (Result, error) {
 	return Result{Recording: r, Stats: t.Stats, Scenes: scenes, Seen: t.seen}, nil
 }
 
+// Saves plays events, and returns every save, with a checksum of all else that happened.
+func (s *Session) Saves(events ...string) (saves []string, seen uint32, _ error) {
+	t := s.Play(events...)
+	for t.Next() {
+		for _, event := range t.Events {
+			if event.Kind == "save" {
+				saves = append(saves, event.Text)
+			}
+		}
+	}
+	return saves, t.seen, t.err
+}
+
 // Record plays one script, in a process of its own.
 func (e Engine) Record(ctx context.Context, script scenario.Script) (Result, error) {
 	session := e.Open(ctx)

@@ -1,4 +1,4 @@
-package replay
+package shape
 
 import (
 	"strings"
@@ -29,7 +29,7 @@ func TestShapes(t *testing.T) {
 		{`12,5`, `12,5,0`}:                                       false,
 		{`12,5`, `[12,5]`}:                                       false,
 	} {
-		if sameShape(pair[0], pair[1]) != same || sameShape(pair[1], pair[0]) != same {
+		if Same(pair[0], pair[1]) != same || Same(pair[1], pair[0]) != same {
 			t.Errorf("%s and %s: want %t", pair[0], pair[1], same)
 		}
 	}
@@ -37,18 +37,42 @@ func TestShapes(t *testing.T) {
 
 func TestASaveStandsOnlyForOneThatShowsNoMore(t *testing.T) {
 	for bare, full := range map[string]string{`{"pet":null}`: `{"pet":{"hp":1}}`, `{"laps":[]}`: `{"laps":[1]}`, `[{"a":null}]`: `[{"a":1}]`} {
-		if standsFor(bare, full) || !standsFor(full, bare) || !standsFor(bare, bare) {
+		if StandsFor(bare, full) || !StandsFor(full, bare) || !StandsFor(bare, bare) {
 			t.Errorf("%s and %s", bare, full)
 		}
 	}
 }
 
-func FuzzASaveComesBackWithItsOwnShape(f *testing.F) {
-	f.Add("{\"a\":[1,null,{\"v\":2}]}\n")
-	f.Fuzz(func(t *testing.T, save string) {
-		back, err := decodeSave(encodeSave("s.toml", save))
-		if !sameShape(save, save) || err == nil && back != save && !strings.ContainsAny(save, "\r\ufeff") {
-			t.Errorf("%q came back as %q", save, back)
+func TestRetiredFields(t *testing.T) {
+	for _, c := range []struct{ old, now, want string }{
+		{`{"hp":1}`, `{"health":1}`, "hp to health"},
+		{`{"hp":1}`, `{"stats":{"hp":1}}`, "hp to stats.hp"},
+		{`{"pets":[{"hp":1,"name":"a"}]}`, `{"pets":[{"life":1,"name":"a"}]}`, "pets[].hp to pets[].life"},
+		{`{"2026-01-01":{"n":1}}`, `{"2027-01-01":{"count":1}}`, "[].n to [].count"},
+		{`{"log":[1]}`, `{"laps":[]}`, "log to laps"},
+		{`{"hp":1,"mp":1}`, `{"hp":1}`, ""},
+		{`{"hp":1}`, `{"name":"a"}`, ""},
+		{`{"pal":null}`, `{"mate":1}`, ""},
+		{`{"pets":[{"hp":1}]}`, `{"pets":[],"coins":1}`, ""},
+		{`1,2`, `{"a":1}`, ""},
+	} {
+		var got []string
+		for _, r := range Retired(c.old, []string{c.now}) {
+			got = append(got, r.Field.String()+" to "+r.Successor.String())
 		}
-	})
+		if strings.Join(got, ", ") != c.want {
+			t.Errorf("%s and %s: got %q, want %q", c.old, c.now, got, c.want)
+		}
+	}
+}
+
+func TestEditingAField(t *testing.T) {
+	const save = `{"id":9007199254740993,"pets":[{"x":{"n":2,"on":true,"s":["a"]}},7]}`
+	field := Field{"pets", members, "x"}
+	if got := field.Remove(save); got != `{"id":9007199254740993,"pets":[{},7]}` {
+		t.Error(got)
+	}
+	if got := field.Alter(save); got != `{"id":9007199254740993,"pets":[{"x":{"n":3,"on":false,"s":["ax"]}},7]}` {
+		t.Error(got)
+	}
 }

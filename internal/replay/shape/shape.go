@@ -1,4 +1,5 @@
-package replay
+// Package shape tells which version of a core a save could have come from.
+package shape
 
 import (
 	"encoding/json"
@@ -6,17 +7,18 @@ import (
 	"maps"
 	"regexp"
 	"slices"
+	"strings"
 	"sync"
 )
 
-// sameShape reports whether two saves could have come from one version of a core.
+// Same reports whether two saves could have come from one version of a core.
 // It ignores values, the lengths of arrays, nulls, and keys that are data, such
 // as dates. A version number at the top is part of the shape.
-func sameShape(a, b string) bool { return shapeOf(a).fits(shapeOf(b)) }
+func Same(a, b string) bool { return shapeOf(a).fits(shapeOf(b)) }
 
-// standsFor reports whether a test on the save kept is also one on the other. It is
+// StandsFor reports whether a test on the save kept is also one on the other. It is
 // not if the other has something where kept has only a null or an empty array.
-func standsFor(kept, other string) bool {
+func StandsFor(kept, other string) bool {
 	a, b := shapeOf(kept), shapeOf(other)
 	return a.fits(b) && a.covers(b)
 }
@@ -40,14 +42,24 @@ var (
 
 func isData(key string) bool { return dataKey().MatchString(key) && !nameKey().MatchString(key) }
 
+// parse returns nil for a save that is not JSON.
+func parse(save string) (value any) {
+	decoder := json.NewDecoder(strings.NewReader(save))
+	decoder.UseNumber()
+	if decoder.Decode(&value) != nil || decoder.More() {
+		return nil
+	}
+	return value
+}
+
 func shapeOf(save string) *shape {
-	var value any
-	if json.Unmarshal([]byte(save), &value) != nil {
+	if !json.Valid([]byte(save)) {
 		// Other text is known by its first separators. More than these are a list.
 		const separators = 16
 		skeleton := textRun().ReplaceAllString(save[:min(len(save), 4096)], "")
 		return &shape{kinds: "text" + skeleton[:min(len(skeleton), separators)]}
 	}
+	value := parse(save)
 	s := (*shape)(nil).add(value)
 	object, _ := value.(map[string]any)
 	for key, version := range object {
@@ -68,7 +80,7 @@ func (s *shape) add(value any) *shape {
 	switch value := value.(type) {
 	case bool:
 		kind = 'b'
-	case float64:
+	case json.Number:
 		kind = 'n'
 	case string:
 		kind = 's'
