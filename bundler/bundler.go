@@ -59,6 +59,8 @@ type Bundle struct {
 	Inputs
 	// Warnings joins what esbuild warned of. It is not part of the binary form.
 	Warnings error
+
+	metafile *Metafile // unless it came from the cache
 }
 
 // Inputs are what a bundle rests on, in a form that is the same on every machine.
@@ -137,7 +139,7 @@ func Build(options Options, tracker Tracker) (*Bundle, error) {
 		return nil, cmp.Or(b.guard(b.survey()), err)
 	}
 
-	bundle := &Bundle{Meta: []byte(result.Metafile), Inputs: b.trackResolution(g), Warnings: diag.Join(problems)}
+	bundle := &Bundle{Meta: []byte(result.Metafile), Inputs: b.trackResolution(g), Warnings: diag.Join(problems), metafile: g.meta}
 	for _, file := range result.OutputFiles {
 		switch name := fsx.Rel(b.Root, file.Path); name {
 		case CodeFile:

@@ -2,7 +2,6 @@ package bundler
 
 import (
 	"cmp"
-	"encoding/json"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -36,6 +35,7 @@ func (b *build) namesFile(e edge) bool {
 }
 
 type graph struct {
+	meta        *Metafile
 	edges       []edge
 	kept        map[string]bool // the modules of which code is left
 	hasCommonJS bool
@@ -44,34 +44,19 @@ type graph struct {
 
 // readMetafile returns the graph of a build that succeeded.
 func (b *build) readMetafile(text string) (graph, error) {
-	type imports []struct {
-		Path, Original, Kind string
-		External             bool
-	}
-	var meta struct {
-		Inputs map[string]struct {
-			Imports imports
-			Format  string
-		}
-		Outputs map[string]struct {
-			Imports    imports
-			EntryPoint string
-			Inputs     map[string]struct{ BytesInOutput int }
-		}
-	}
-	if err := json.Unmarshal([]byte(text), &meta); err != nil {
+	meta, err := parseMetafile([]byte(text))
+	if err != nil {
 		return graph{}, err
 	}
-	output := meta.Outputs[CodeFile]
-	entry := b.fileOf(output.EntryPoint)
-	g := graph{edges: []edge{{to: entry}}, kept: map[string]bool{}}
-	for name, input := range output.Inputs {
+	entry := b.fileOf(meta.EntryPoint)
+	g := graph{meta: meta, edges: []edge{{to: entry}}, kept: map[string]bool{}}
+	for name, input := range meta.Kept {
 		g.kept[b.fileOf(name)] = input.BytesInOutput > 0
 	}
 	// The output lists the real externals. The inputs say whose each is, but list
 	// erased type imports too.
 	unplaced := map[string]bool{}
-	for _, external := range output.Imports {
+	for _, external := range meta.Externals {
 		unplaced[external.Path] = true
 	}
 	for name, input := range meta.Inputs {

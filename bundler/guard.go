@@ -78,7 +78,7 @@ func (b *build) judge(e edge, trees map[string]string) (d diag.Diagnostic, refus
 		if npm.PackageName(name) != "" && !strings.Contains(name, ":") {
 			d.Notes = []string{"no installed package or alias has that name"}
 		}
-		if d.Fix = keepOut; e.isRequire && npm.InNodeModules(e.from) {
+		if d.Fix = keepOut; e.isRequire && fsx.InNodeModules(e.from) {
 			d.Fix = allowRequireFix(e.from)
 		} else if home := b.homeOf(fsx.Abs(b.Root, e.from)); len(b.Allow) > 0 && home != "" && b.manifestIn(home).DependsOn(npm.PackageName(name)) {
 			d.Fix = "package.json lists it, so install your packages; or " + keepOut
@@ -88,7 +88,7 @@ func (b *build) judge(e edge, trees map[string]string) (d diag.Diagnostic, refus
 		d.Fix = keepOut
 	case trees[tree] != "" && !b.allows(e.to):
 		glob := globEscaper.Replace(tree)
-		if before, name, found := npm.CutAtPackage(glob); found && npm.InNodeModules(before) {
+		if before, name, found := npm.CutAtPackage(glob); found && fsx.InNodeModules(before) {
 			glob = "**/node_modules/" + name // pnpm's own path holds the version
 		}
 		if tree != e.to {

@@ -7,8 +7,6 @@ import (
 	"slices"
 	"unicode/utf8"
 
-	"github.com/caliber/caliber/bundler/internal/npm"
-
 	"github.com/caliber/caliber/bundler/internal/babel"
 
 	"github.com/evanw/esbuild/pkg/api"
@@ -55,7 +53,7 @@ func (b *build) load(args api.OnLoadArgs) (api.OnLoadResult, error) {
 	if _, m := b.nearestManifest(args.Path); m.ReplacesModules() || b.variantOf(args.Path) != "" {
 		b.metRedirect.Store(true)
 	}
-	if npm.InNodeModules(path) && !b.allows(path) {
+	if fsx.InNodeModules(path) && !b.allows(path) {
 		// The guard will refuse it, so there is no need to crawl the package.
 		record(nil)
 		return api.OnLoadResult{Contents: new(""), Loader: api.LoaderEmpty}, nil
@@ -86,7 +84,7 @@ func (b *build) load(args api.OnLoadArgs) (api.OnLoadResult, error) {
 			Text:   "the core imports " + path + ", which is not code, JSON or text",
 			Detail: remedy(`keep it out of the core. A scene names a sprite by its file name without ".png"; for other data, add to the import: with { type: "bytes" }`),
 		}}}, nil
-	case !utf8.Valid(text) && bytes.IndexByte(text, 0) < 0 && !npm.InNodeModules(path):
+	case !utf8.Valid(text) && bytes.IndexByte(text, 0) < 0 && !fsx.InNodeModules(path):
 		// esbuild would turn its strings into U+FFFD without a word.
 		return api.OnLoadResult{}, errors.New(path + " is not UTF-8; save it as UTF-8")
 	}

@@ -7,8 +7,8 @@ import (
 
 	"github.com/evanw/esbuild/pkg/api"
 
-	"github.com/caliber/caliber/bundler/internal/npm"
 	"github.com/caliber/caliber/internal/base/diag"
+	"github.com/caliber/caliber/internal/base/fsx"
 )
 
 const staticImport = "use an import with a literal path, which the guard can follow"
@@ -46,7 +46,7 @@ func (b *build) diagnose(result api.BuildResult) []diag.Diagnostic {
 		switch isRequire := strings.Contains(message.ID, "require"); {
 		case isRequire && b.matches(b.AllowRequire, d.File):
 			continue
-		case isRequire && npm.InNodeModules(d.File):
+		case isRequire && fsx.InNodeModules(d.File):
 			d.Fix = allowRequireFix(d.File)
 		case silentFaults[message.ID] != "":
 			d.Fix = silentFaults[message.ID]

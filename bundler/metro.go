@@ -134,7 +134,7 @@ func (b *build) redirect(at api.OnResolveArgs, usual string, resolve resolver) (
 // variantOf returns the file that Metro prefers to one of a package's, or "". In a
 // package esbuild tries TypeScript last, and knows nothing of .native.
 func (b *build) variantOf(file string) string {
-	if !npm.InNodeModules(fsx.Rel(b.Root, file)) {
+	if !fsx.InNodeModules(fsx.Rel(b.Root, file)) {
 		return "" // platform-sibling is the rule for the project's own
 	}
 	stem := strings.TrimSuffix(file, filepath.Ext(file))

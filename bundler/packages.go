@@ -76,7 +76,7 @@ func (b *build) packageBehind(e edge) (foreign, bool) {
 	if before, after, found := npm.CutAtPackage("/" + e.to); found {
 		return foreign{path.Join(strings.TrimPrefix(before, "/"), "node_modules", npm.PackageName(after)), "leads into a package in node_modules"}, true
 	}
-	if e.from == "" || e.to == "" || e.specifier == "" || npm.IsPath(e.specifier) && !npm.InNodeModules(e.specifier) {
+	if e.from == "" || e.to == "" || e.specifier == "" || npm.IsPath(e.specifier) && !fsx.InNodeModules(e.specifier) {
 		return foreign{}, false
 	}
 

@@ -4,8 +4,6 @@ import (
 	"path"
 	"slices"
 
-	"github.com/caliber/caliber/bundler/internal/npm"
-
 	"github.com/evanw/esbuild/pkg/api"
 
 	"github.com/caliber/caliber/bundler/internal/effects"
@@ -61,7 +59,7 @@ func (b *build) dropsEffects(result api.BuildResult, g graph) bool {
 			continue
 		} else if _, m := b.nearestManifest(fsx.Abs(b.Root, file)); m.SideEffects == nil || m.SideEffects == true {
 			continue
-		} else if !npm.InNodeModules(file) {
+		} else if !fsx.InNodeModules(file) {
 			return true
 		}
 		if kept == nil {

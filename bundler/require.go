@@ -7,9 +7,8 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/caliber/caliber/bundler/internal/npm"
-
 	"github.com/caliber/caliber/internal/base/diag"
+	"github.com/caliber/caliber/internal/base/fsx"
 	"github.com/caliber/caliber/internal/core/sourcemap"
 )
 
@@ -41,7 +40,7 @@ func (b *build) requireMembers(bundle *Bundle) error {
 				continue
 			}
 			d := diag.Diagnostic{Name: "bundle", Position: at, Message: "require has no members on a watch", Fix: staticImport}
-			if npm.InNodeModules(module) {
+			if fsx.InNodeModules(module) {
 				d.Fix = allowRequireFix(module)
 			}
 			found = append(found, d)

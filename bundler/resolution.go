@@ -76,7 +76,7 @@ func (r *resolution) imported(from string, e edge) {
 	}
 	if npm.PackageName(e.specifier) != "" {
 		r.installed(from, e)
-	} else if strings.HasPrefix(e.specifier, "#") && npm.InNodeModules(e.to) {
+	} else if strings.HasPrefix(e.specifier, "#") && fsx.InNodeModules(e.to) {
 		r.tracker.DoNotCache() // a package.json maps it to a package whose name we never see
 	}
 }
@@ -85,7 +85,7 @@ func (r *resolution) imported(from string, e edge) {
 // project differs by machine, so only those up to the package's are lookups.
 func (r *resolution) installed(from string, e edge) {
 	var nearer []string
-	found := !npm.InNodeModules(e.to) && r.homeOf(fsx.Abs(r.Root, e.to)) == r.homeOf(from) // an alias won
+	found := !fsx.InNodeModules(e.to) && r.homeOf(fsx.Abs(r.Root, e.to)) == r.homeOf(from) // an alias won
 	for above := range ancestors(from) {
 		base := filepath.Join(above, "node_modules", e.specifier)
 		r.candidate(base, func(string) {})

@@ -44,7 +44,7 @@ func (r *resolution) configFor(dir string) *tsconfig {
 		r.readConfig(c, file)
 	}
 	if parent := filepath.Dir(dir); len(c.read) == 0 && parent != dir {
-		if isWithin(r.Root, dir) && !npm.InNodeModules(fsx.Rel(r.Root, dir)) {
+		if isWithin(r.Root, dir) && !fsx.InNodeModules(fsx.Rel(r.Root, dir)) {
 			r.note(filepath.Join(dir, "tsconfig"))
 		}
 		c = r.configFor(parent)
@@ -72,7 +72,7 @@ func (r *resolution) readConfig(c *tsconfig, path string) {
 		r.tracker.DoNotCache()
 	}
 	// Whether a base config is installed differs from machine to machine.
-	if name := fsx.Rel(r.Root, path); !npm.InNodeModules(name) {
+	if name := fsx.Rel(r.Root, path); !fsx.InNodeModules(name) {
 		r.digests[name] = fsx.Digest(text)
 	}
 

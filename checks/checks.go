@@ -143,7 +143,7 @@ const maxShown = 100
 
 func newPass(bundle *bundler.Bundle, options Options, tracker Tracker) (*pass, error) {
 	p := &pass{Options: options, bundle: bundle, tracker: tracker, sources: map[string][]byte{}}
-	p.modules = sync.OnceValues(func() (*modules.Graph, error) { return modules.Read(bundle.Meta) })
+	p.modules = sync.OnceValues(func() (*modules.Graph, error) { return modules.Of(bundle) })
 	p.sourceMap = sync.OnceValues(func() (*sourcemap.Map, error) { return sourcemap.Parse(bundle.Map) })
 	p.layout = sync.OnceValue(func() layout { return layOut(bundle) })
 	return p, p.parse()

@@ -113,7 +113,7 @@ func (c *cache) end(files []string, began time.Time) error {
 		} else if changed, _, _ := fsx.ChangeTime(info); changed.After(began) {
 			into[file] = "changed during the run"
 		}
-		if !isInstalled(file) {
+		if !fsx.InNodeModules(file) {
 			text, _ := fsx.ReadFile(file, 1<<20) // a larger one is no config
 			c.Words = append(c.Words, wordsIn(text)...)
 		}
@@ -127,14 +127,12 @@ func (c *cache) end(files []string, began time.Time) error {
 // configs returns the app's own configs of Metro and Babel.
 func (c *cache) configs() (names []string) {
 	for _, file := range slices.Sorted(maps.Keys(c.Files)) {
-		if c.Files[file] != "" && !isInstalled(file) && slices.Contains([]string{"babel", "babelrc", "metro"}, fsx.Stem(filepath.Base(file))) {
+		if c.Files[file] != "" && !fsx.InNodeModules(file) && slices.Contains([]string{"babel", "babelrc", "metro"}, fsx.Stem(filepath.Base(file))) {
 			names = append(names, fsx.Rel(c.root, file))
 		}
 	}
 	return names
 }
-
-func isInstalled(file string) bool { return strings.Contains(filepath.ToSlash(file), "/node_modules/") }
 
 // signature changes when a file does, and is "" if there is none. An installed file is not read.
 func signature(file string) string {
@@ -144,7 +142,7 @@ func signature(file string) string {
 		return ""
 	case info.IsDir():
 		return "folder"
-	case isInstalled(file) && fsx.Stamp(info) != "":
+	case fsx.InNodeModules(file) && fsx.Stamp(info) != "":
 		return fsx.Stamp(info)
 	}
 	data, _ := fsx.ReadFile(file, maxFileSize) // Node could not read it either

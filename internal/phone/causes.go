@@ -2,7 +2,6 @@ package phone
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"maps"
 	"path"
@@ -13,6 +12,7 @@ import (
 	"github.com/caliber/caliber/bundler"
 	"github.com/caliber/caliber/checks"
 	"github.com/caliber/caliber/internal/base/diag"
+	"github.com/caliber/caliber/internal/base/fsx"
 	"github.com/caliber/caliber/internal/base/step"
 	"github.com/caliber/caliber/internal/core"
 	"github.com/caliber/caliber/internal/core/sourcemap"
@@ -25,8 +25,8 @@ func Needs(p *project.Project) []*step.Step { return step.List(core.Bundle(p).St
 // Causes returns the likely reasons why the core does something else as Metro builds it.
 func Causes(p *project.Project, job *step.Job, platform Platform) (causes []string) {
 	watch, bundles := core.Bundle(p).Value(job), Build(p).Value(job)
-	meta := readMeta(watch)
-	for _, d := range meta.differences(bundles.For[platform]) {
+	meta, _ := watch.Metafile() // the bundler has read it
+	for _, d := range differences(meta, bundles.For[platform]) {
 		causes = append(causes, fmt.Sprintf("in %s, %s", d.from, d))
 	}
 	if causes = append(causes[:min(len(causes), 3)], checks.PhoneSuspects(watch, p.Root)...); len(causes) > 0 {
@@ -41,7 +41,7 @@ func Causes(p *project.Project, job *step.Job, platform Platform) (causes []stri
 	}); len(names) > 0 {
 		causes = append(causes, "core.define sets "+strings.Join(names, ", ")+" for the watch alone")
 	}
-	if dropped := meta.droppedFromPackages(); len(dropped) > 0 {
+	if dropped := droppedFromPackages(meta); len(dropped) > 0 {
 		causes = append(causes, fmt.Sprintf("the phone runs %s, which the watch's bundle drops as having no side effects", strings.Join(dropped[:min(len(dropped), 3)], ", ")))
 	}
 	return append(causes, "an enum, class or constant that is read before it is set, the name or text of a function, "+
@@ -51,9 +51,10 @@ func Causes(p *project.Project, job *step.Job, platform Platform) (causes []stri
 // otherResolutions warns of the imports that lead elsewhere on the phone, since a replay
 // shows only what it runs of them.
 func otherResolutions(watch *bundler.Bundle, bundles Bundles) (warnings []diag.Diagnostic) {
-	meta, seen := readMeta(watch), map[difference]bool{}
+	meta, _ := watch.Metafile() // the bundler has read it
+	seen := map[difference]bool{}
 	for _, platform := range Platforms {
-		for _, d := range meta.differences(bundles.For[platform]) {
+		for _, d := range differences(meta, bundles.For[platform]) {
 			if !seen[d] && !d.isSibling() {
 				seen[d] = true
 				warnings = append(warnings, diag.Diagnostic{
@@ -64,27 +65,6 @@ func otherResolutions(watch *bundler.Bundle, bundles Bundles) (warnings []diag.D
 		}
 	}
 	return warnings
-}
-
-// metafile is what matters here of esbuild's.
-type metafile struct {
-	entry  string
-	Inputs map[string]struct {
-		Imports []struct {
-			Path, Original string
-			External       bool
-		}
-	}
-	Outputs map[string]struct {
-		EntryPoint string
-		Inputs     map[string]struct{ BytesInOutput int }
-	}
-}
-
-func readMeta(watch *bundler.Bundle) (meta metafile) {
-	_ = json.Unmarshal(watch.Meta, &meta) // the bundler has read it
-	meta.entry = meta.Outputs[bundler.CodeFile].EntryPoint
-	return meta
 }
 
 // A difference is an import that leads to two files.
@@ -100,10 +80,10 @@ func (d difference) isSibling() bool {
 	return variant == ".native" || variant == ".ios" || variant == ".android"
 }
 
-func (m metafile) differences(phone Bundle) (list []difference) {
+func differences(m *bundler.Metafile, phone Bundle) (list []difference) {
 	for _, pair := range phone.Imports[entryFile] {
-		if pair[1] != m.entry {
-			list = append(list, difference{"caliber.toml", "core.entry", m.entry, pair[1]})
+		if pair[1] != m.EntryPoint {
+			list = append(list, difference{"caliber.toml", "core.entry", m.EntryPoint, pair[1]})
 		}
 	}
 	for _, from := range slices.Sorted(maps.Keys(m.Inputs)) {
@@ -121,10 +101,10 @@ func (m metafile) differences(phone Bundle) (list []difference) {
 	return list
 }
 
-func (m metafile) droppedFromPackages() []string {
+func droppedFromPackages(m *bundler.Metafile) []string {
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(m.Inputs)), func(file string) bool {
-		_, isKept := m.Outputs[bundler.CodeFile].Inputs[file]
-		return isKept || !isInstalled("/"+file)
+		_, isKept := m.Kept[file]
+		return isKept || !fsx.InNodeModules(file)
 	})
 }
 

@@ -6,7 +6,6 @@ import (
 	"maps"
 	"os"
 	"slices"
-	"strings"
 
 	"github.com/caliber/caliber/internal/base/diag"
 	"github.com/caliber/caliber/internal/base/fsx"
@@ -41,7 +40,7 @@ func (p *packer) copied() []string {
 			names = append(names, fsx.Rel(p.Root, fsx.Real(p.Path(name))))
 		}
 	}
-	return slices.DeleteFunc(names, func(name string) bool { return slices.Contains(strings.Split(name, "/"), "node_modules") })
+	return slices.DeleteFunc(names, fsx.InNodeModules)
 }
 
 func (p *packer) refuseIgnoredCopies(ctx context.Context) error {

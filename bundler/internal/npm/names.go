@@ -33,8 +33,3 @@ func CutAtPackage(s string) (before, after string, found bool) {
 	}
 	return s[:i], s[i+len(folder):], true
 }
-
-// InNodeModules judges whole segments, so not_node_modules_x is no match.
-func InNodeModules(path string) bool {
-	return strings.Contains("/"+path+"/", "/node_modules/")
-}

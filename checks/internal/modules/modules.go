@@ -3,7 +3,6 @@
 package modules
 
 import (
-	"encoding/json"
 	"maps"
 	"path"
 	"slices"
@@ -14,44 +13,26 @@ import (
 
 // Graph is a bundle's modules. Paths are relative to the project.
 type Graph struct {
-	entry  string
-	inputs map[string]input
-	sizes  map[string]struct{ BytesInOutput int }
-	via    map[string]Import // once a chain is asked for
+	*bundler.Metafile
+	via map[string]Import // once a chain is asked for
 }
 
-type input struct {
-	Format  string
-	Imports []struct {
-		Path, Kind, Original string
-		External             bool // also true of an erased import of types
-	}
-}
-
-// Read parses a metafile.
-func Read(metafile []byte) (*Graph, error) {
-	var meta struct {
-		Inputs  map[string]input
-		Outputs map[string]struct {
-			EntryPoint string
-			Inputs     map[string]struct{ BytesInOutput int }
-		}
-	}
-	err := json.Unmarshal(metafile, &meta)
-	output := meta.Outputs[bundler.CodeFile]
-	return &Graph{entry: output.EntryPoint, inputs: meta.Inputs, sizes: output.Inputs}, err
+// Of returns a bundle's graph.
+func Of(bundle *bundler.Bundle) (*Graph, error) {
+	meta, err := bundle.Metafile()
+	return &Graph{Metafile: meta}, err
 }
 
 // Kept returns the modules of which the bundle has code, in order of name.
 func (g *Graph) Kept() []string {
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(g.sizes)), func(name string) bool { return g.Size(name) == 0 })
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(g.Output.Kept)), func(name string) bool { return g.Size(name) == 0 })
 }
 
 // Size returns a module's bytes in the bundle.
-func (g *Graph) Size(name string) int { return g.sizes[name].BytesInOutput }
+func (g *Graph) Size(name string) int { return g.Output.Kept[name].BytesInOutput }
 
 // IsCommonJS reports whether a module is not an ES module.
-func (g *Graph) IsCommonJS(name string) bool { return g.inputs[name].Format == "cjs" }
+func (g *Graph) IsCommonJS(name string) bool { return g.Inputs[name].Format == "cjs" }
 
 // FirstToRun returns the module whose code runs first, taking a unit and all
 // that it imports as one module.
@@ -60,7 +41,7 @@ func (g *Graph) FirstToRun(unit string) string {
 	var visit func(name string) string
 	visit = func(name string) string {
 		seen[name] = true
-		for _, imported := range g.inputs[name].Imports {
+		for _, imported := range g.Inputs[name].Imports {
 			// When a require() runs, and whether, is up to the code around it.
 			if name != unit && imported.Kind == "import-statement" && !imported.External && !seen[imported.Path] {
 				if first := visit(imported.Path); first != "" {
@@ -73,20 +54,20 @@ func (g *Graph) FirstToRun(unit string) string {
 		}
 		return name
 	}
-	return visit(g.entry)
+	return visit(g.EntryPoint)
 }
 
 // LeavesChoice reports whether file is imported without its extension. The
 // phone's own code may import the entry so.
 func (g *Graph) LeavesChoice(file string) bool {
-	for module := range maps.Values(g.inputs) {
+	for module := range maps.Values(g.Inputs) {
 		for _, imported := range module.Imports {
 			if imported.Path == file && !strings.HasSuffix(imported.Original, path.Base(file)) {
 				return true
 			}
 		}
 	}
-	return file == g.entry
+	return file == g.EntryPoint
 }
 
 // Import is one module's import of another.
@@ -95,9 +76,9 @@ type Import struct{ From, Specifier string }
 // Chain returns a shortest chain of imports from the entry to a module.
 func (g *Graph) Chain(name string) (chain []Import) {
 	if g.via == nil {
-		g.via = map[string]Import{g.entry: {}}
-		for queue := []string{g.entry}; len(queue) > 0; queue = queue[1:] {
-			for _, imported := range g.inputs[queue[0]].Imports {
+		g.via = map[string]Import{g.EntryPoint: {}}
+		for queue := []string{g.EntryPoint}; len(queue) > 0; queue = queue[1:] {
+			for _, imported := range g.Inputs[queue[0]].Imports {
 				if _, seen := g.via[imported.Path]; !seen && !imported.External {
 					g.via[imported.Path] = Import{queue[0], imported.Original}
 					queue = append(queue, imported.Path)

@@ -197,3 +197,8 @@ func Stem(name string) string {
 	stem, _, _ := strings.Cut(strings.TrimLeft(name, "."), ".")
 	return Fold(stem)
 }
+
+// InNodeModules judges whole segments of a path, so not_node_modules_x is no match.
+func InNodeModules(path string) bool {
+	return strings.Contains("/"+filepath.ToSlash(path)+"/", "/node_modules/")
+}

@@ -161,7 +161,7 @@ func (m *Map) Explain(thrown string) diag.Diagnostic {
 			continue
 		}
 		last = note
-		isFirstOwn := !foundOwn && !strings.Contains("/"+at.File, "/node_modules/") && !strings.HasPrefix(at.File, "watch/sdk/")
+		isFirstOwn := !foundOwn && !fsx.InNodeModules(at.File) && !strings.HasPrefix(at.File, "watch/sdk/")
 		if isFirstOwn || d.File == "" {
 			d.Position, foundOwn = at, isFirstOwn
 		}

@@ -86,7 +86,7 @@ func readManifest(dir string) (Component, error) {
 		return Component{}, fmt.Errorf("%s: %w", name, err)
 	}
 	// A workspace's package is a link in node_modules. One from git may be private too, and is another's.
-	isInstalled := slices.Contains(strings.Split(filepath.ToSlash(fsx.Real(dir)), "/"), "node_modules")
+	isInstalled := fsx.InNodeModules(fsx.Real(dir))
 	return Component{
 		Name: manifest.Name, Version: manifest.Version, Licence: cmp.Or(licence(manifest.License), licence(manifest.Licenses)),
 		Own: manifest.Private == true && !isInstalled,
