@@ -312,7 +312,7 @@ export class Types {
     }
     const cases = parts.flatMap((part) =>
       tagsOf(part, tag).map((value) => ({
-        name: `${value}`,
+        name: value === true ? tag : value === false ? `not${capitalised(tag)}` : `${value}`,
         doc: this.docOf(this.namer(part)) ?? this.docOf(part.getProperty(tag)),
         value,
         fields: this.fields(this.data(part, place), { ...place, name: [...place.name, `${value}`] }, tag),
