@@ -67,13 +67,16 @@ func allAfterEdit(l *lab) {
 		}
 		p.write("out/scripts.js", fmt.Sprintf("var SCRIPTS = %s;", must(json.Marshal(scripts))))
 		files := []string{"out/scripts.js", "out/core.js", l.tool("replay.js")}
-		race("`watch:all` after an edit", p.name, 5, p.afterEdit(func() time.Duration { return p.do("watch:all") }),
+		timed := func() time.Duration { return l.run(p.dir, shell, append([]string{"time"}, files...)...).time }
+		all := p.afterEdit(func() time.Duration { return p.do("watch:all") })
+		race("`watch:all` after an edit", p.name, 9, all,
 			"plain scripts in turn", p.afterEdit(func() time.Duration {
 				return p.plainBundle() +
 					l.run(p.dir, "node", append([]string{l.tool("shell.cjs"), "hash"}, files...)...).time +
 					l.run(p.dir, shell, append([]string{"hash"}, files...)...).time +
-					l.run(p.dir, shell, append([]string{"time"}, files...)...).time
+					timed()
 			}))
+		race("`watch:all` after an edit", p.name, 9, all, "only the timed replay on QuickJS", timed)
 	}
 }
 
