@@ -33,16 +33,18 @@ static JSValue js_haptic(JSContext *js, JSValueConst self, int argc, JSValueCons
     return JS_UNDEFINED;
 }
 
+static JSValue call(JSContext *js, JSValueConst object, const char *name, int argc, JSValueConst *argv);
+
 /* Most cores log no object, so the script for one is compiled late, into the array `cache`. */
 static JSValue loggable(JSContext *js, JSValueConst value, JSValueConst cache) {
     if (!JS_IsObject(value)) return JS_DupValue(js, value);
-    JSValue show = JS_GetPropertyUint32(js, cache, 0);
-    if (JS_IsUndefined(show)) {
-        show = px_evaluate(js, &px_log_script);
-        if (!JS_IsException(show)) JS_SetPropertyUint32(js, cache, 0, JS_DupValue(js, show));
+    JSValue script = JS_GetPropertyUint32(js, cache, 0);
+    if (JS_IsUndefined(script)) {
+        script = px_evaluate(js, &px_log_script);
+        if (!JS_IsException(script)) JS_SetPropertyUint32(js, cache, 0, JS_DupValue(js, script));
     }
-    JSValue text = JS_IsException(show) ? JS_EXCEPTION : JS_Call(js, show, JS_UNDEFINED, 1, &value);
-    JS_FreeValue(js, show);
+    JSValue text = call(js, script, "logText", 1, &value);
+    JS_FreeValue(js, script);
     return text;
 }
 

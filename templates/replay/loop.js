@@ -1,6 +1,7 @@
 // Runs the player on any JavaScript shell, and gives the core what pxhost gives it on QuickJS.
 import { startCore } from "../sdk/lifecycle/checked-core";
 import { capture } from "../sdk/lifecycle/errors";
+import { logText } from "./log";
 import { Player, Saving } from "./player";
 import { createTrace } from "./trace";
 
@@ -62,7 +63,7 @@ export function createLoop(shell, width, height) {
   function log(...values) {
     const texts = values.flatMap((value) => {
       try {
-        return `${value}`;
+        return logText(value);
       } catch {
         return []; // a value without a text form is no reason to stop a game
       }
