@@ -31,7 +31,7 @@ func Parity(p *project.Project) *step.Of[step.None] {
 	}
 	var names []string
 	for _, r := range replayers {
-		s.Needs, names = append(s.Needs, r.needs()...), append(names, r.name)
+		s.Needs, names = append(s.Needs, r.results.Step), append(names, r.name)
 	}
 	return project.Define(p, s, func(ctx context.Context, job *step.Job) (step.None, error) {
 		mismatches := []player.Mismatch{}
@@ -93,9 +93,9 @@ func warnOfUnmadeCalls(p *project.Project, job *step.Job) {
 // since no golden could settle it.
 func compare(ctx context.Context, p *project.Project, job *step.Job, replayers []Replayer, i int, script scenario.Script) (*player.Mismatch, error) {
 	stored, err := ReadGolden(p, job, script)
-	reference := replayers[0].result(job, i).Recording
+	reference := replayers[0].results.Value(job)[i].Recording
 	for _, other := range replayers[1:] {
-		recording := other.result(job, i).Recording
+		recording := other.results.Value(job)[i].Recording
 		if reflect.DeepEqual(reference, recording) {
 			continue
 		}

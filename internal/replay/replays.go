@@ -28,28 +28,8 @@ type Replayer struct {
 	name     string
 	platform phone.Platform            // set if it plays a bundle of Metro's
 	results  *step.Of[[]player.Result] // in the order of AllScripts
-	// amended has any results that take the place of those, by index.
-	amended *step.Of[map[int]player.Result]
 	// Open returns the engine with the project's core.
 	Open func(context.Context, *step.Job) (player.Engine, error)
-}
-
-// needs returns the steps that a step must need to call result.
-func (r Replayer) needs() []*step.Step {
-	if r.amended == nil {
-		return step.List(r.results.Step)
-	}
-	return step.List(r.results.Step, r.amended.Step)
-}
-
-// result returns that of one of AllScripts.
-func (r Replayer) result(job *step.Job, i int) player.Result {
-	if r.amended != nil {
-		if result, ok := r.amended.Value(job)[i]; ok {
-			return result
-		}
-	}
-	return r.results.Value(job)[i]
 }
 
 // Replayers returns Node, which is the reference, then QuickJS, then the shells
@@ -57,7 +37,7 @@ func (r Replayer) result(job *step.Job, i int) player.Result {
 func Replayers(p *project.Project) []Replayer {
 	replayers := []Replayer{
 		{name: "Node", results: OnNode(p), Open: func(ctx context.Context, job *step.Job) (player.Engine, error) { return Node(ctx, p, job) }},
-		{name: player.QuickJSName, results: OnQuickJS(p), amended: withoutExtraSaves(p), Open: func(_ context.Context, job *step.Job) (player.Engine, error) { return QuickJS(p, job) }},
+		{name: player.QuickJSName, results: OnQuickJS(p), Open: func(_ context.Context, job *step.Job) (player.Engine, error) { return QuickJS(p, job) }},
 	}
 	for _, name := range slices.Sorted(maps.Keys(p.Engines)) {
 		replayers = append(replayers, shell(p, name))
@@ -90,7 +70,7 @@ func QuickJS(p *project.Project, job *step.Job) (player.Engine, error) {
 // TimedQuickJS is QuickJS as the budget needs it: it times all that an app does.
 func TimedQuickJS(p *project.Project, job *step.Job) (player.Engine, error) {
 	engine, err := QuickJS(p, job)
-	engine.Timed, engine.Relaunches, engine.MakesExtraSaves = true, true, true
+	engine.Timed, engine.Relaunches, engine.TriesExtraSaves = true, true, true
 	return engine, err
 }
 
@@ -114,7 +94,7 @@ func processesFor(p *project.Project, job *step.Job, framesPerProcess int64) int
 	return min(runtime.GOMAXPROCS(0), int(frames(Scenarios(p).Value(job))/framesPerProcess)+1)
 }
 
-// OnQuickJS serves parity, the check of saves and the budget, with one replay of each script.
+// OnQuickJS serves both parity and the budget.
 func OnQuickJS(p *project.Project) *step.Of[[]player.Result] {
 	s := step.Step{
 		Name: "replay:quickjs", Group: step.Engine,

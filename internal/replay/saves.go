@@ -20,7 +20,7 @@ func Saves(p *project.Project) *step.Of[step.None] {
 	scripts, replayers := Scenarios(p), Replayers(p)
 	s := step.Step{Name: "saves", Group: step.Engine, Needs: NeedsOfQuickJS(p, OldSaves(p).Step), Key: step.Settings(p.Core.DroppedFields)}
 	for _, r := range replayers {
-		s.Needs = append(s.Needs, r.needs()...)
+		s.Needs = append(s.Needs, r.results.Step)
 	}
 	return project.Define(p, s, func(ctx context.Context, job *step.Job) (step.None, error) {
 		for i, script := range AllScripts(p, job) {
@@ -29,7 +29,7 @@ func Saves(p *project.Project) *step.Of[step.None] {
 				err = lostFields(ctx, p, job, script)
 			}
 			job.Report(diag.From(err)...)
-			if result := replayers[1].result(job, i); result.ExtraSaves != nil {
+			if result := OnQuickJS(p).Value(job)[i]; result.ExtraSaves != nil {
 				job.Report(diag.From(judgeExtraSaves(ctx, p, job, script, result))...)
 			}
 		}
@@ -39,9 +39,9 @@ func Saves(p *project.Project) *step.Of[step.None] {
 }
 
 func judgeStart(ctx context.Context, p *project.Project, job *step.Job, replayers []Replayer, i int, script scenario.Script) error {
-	reference := replayers[0].result(job, i)
+	reference := replayers[0].results.Value(job)[i]
 	start := func(r Replayer) *player.Result {
-		result := r.result(job, i)
+		result := r.results.Value(job)[i]
 		return cmp.Or(result.Relaunch, &result)
 	}
 	// QuickJS first: of engines that fail alike, it is the one that ships.
@@ -52,7 +52,7 @@ func judgeStart(ctx context.Context, p *project.Project, job *step.Job, replayer
 	}
 	for _, other := range replayers[1:] {
 		// If the scenario itself went otherwise, parity says so.
-		if start(other).Recording.Hash == start(replayers[0]).Recording.Hash || script.Origin == "" && other.result(job, i).Recording.Hash != reference.Recording.Hash {
+		if start(other).Recording.Hash == start(replayers[0]).Recording.Hash || script.Origin == "" && other.results.Value(job)[i].Recording.Hash != reference.Recording.Hash {
 			continue
 		}
 		if script.Origin == "" {
@@ -62,4 +62,26 @@ func judgeStart(ctx context.Context, p *project.Project, job *step.Job, replayer
 		return err
 	}
 	return nil
+}
+
+func judgeExtraSaves(ctx context.Context, p *project.Project, job *step.Job, script scenario.Script, result player.Result) error {
+	problem := diag.Diagnostic{Position: diag.Position{File: script.File}, Message: "saving changes what the wearer sees"}
+	switch extra := result.ExtraSaves; {
+	case extra.Failure != nil:
+		problem = diag.From(Explain(core.Bundle(p).Value(job), extra.Failure))[0]
+		problem.Notes = append(problem.Notes, "with more saves than the scenario makes")
+	case extra.Seen == result.Seen:
+		return nil
+	default:
+		engine, err := QuickJS(p, job)
+		if err != nil {
+			return err
+		}
+		if difference, _ := player.DivergeBySaving(ctx, engine, script); difference != nil { // it fails all the same
+			problem.Message += ", first at " + script.When(difference.Frame)
+			problem.Notes = append([]string{"as recorded ≠ with extra saves"}, difference.Details...)
+		}
+	}
+	problem.Name, problem.Fix = "save", "an app may save on any frame, so save() must work on every one, change no state that shows, and play no haptic"
+	return problem
 }

@@ -34,7 +34,7 @@ func MapTrace(dir string, report []byte) (Trace, error) {
 	fix := "use the release that the crashed app was built from"
 	id, lines := sourcemap.BuildID(code), strings.Split(string(code), "\n")
 	// A position may follow an escaped line end, but not be in hardcore.js. JSON may escape the slash.
-	position := regexp.MustCompile(`(^|\\n|[^\w.-])(?:([0-9a-f]{8})\\?/)?core\.js:(\d+):(\d+)`)
+	position := regexp.MustCompile(`(^|\\n|[^\w.-])(?:([0-9a-f]{8})\\*/)?core\.js:(\d+):(\d+)`)
 	trace.Text = position.ReplaceAllStringFunc(printable(fsx.Text(report)), func(frame string) string {
 		match := position.FindStringSubmatch(frame)
 		line, _ := strconv.Atoi(match[3]) // too many digits give the largest int

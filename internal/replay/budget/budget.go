@@ -38,8 +38,11 @@ type Cost struct {
 	Watch    Times   `json:"watch"`
 }
 
+// extraSave is as pxmeter.c names it.
+const extraSave = "a save during play"
+
 // Estimate scales a timed replay to the watch. The start from its final save
-// counts among its starts and calls.
+// counts among its starts and calls, and so do saves during play.
 func (l Limits) Estimate(result player.Result) Cost {
 	s := result.Stats
 	if again := result.Relaunch; again != nil && again.Failure == nil {
@@ -48,6 +51,11 @@ func (l Limits) Estimate(result player.Result) Cost {
 		s.StartMs = max(s.StartMs, again.Stats.StartMs*scale)
 		if ms := again.Stats.LongestMs * scale; ms > s.LongestMs {
 			s.LongestMs, s.Longest = ms, again.Stats.Longest+" from the final save"
+		}
+	}
+	if extra := result.ExtraSaves; extra != nil && extra.Stats.Longest == extraSave {
+		if ms := extra.Stats.LongestMs * s.CalibrationMs / extra.Stats.CalibrationMs; ms > s.LongestMs {
+			s.LongestMs, s.Longest = ms, extraSave
 		}
 	}
 	k := l.CalibrationMs / s.CalibrationMs

@@ -29,9 +29,10 @@ type Engine struct {
 	Timed bool
 	// Relaunches makes Record also start from each scenario's final save.
 	Relaunches bool
-	// MakesExtraSaves makes Record save all through each scenario, as an app does. Those
-	// saves are not traced, so a sound core gives the same recording.
-	MakesExtraSaves bool
+	// TriesExtraSaves makes RecordAll play each scenario again with more saves, as an
+	// app makes them. One replay cannot serve for both: a save() that sorts or flushes
+	// something would hide a disagreement, a slow frame or a full heap.
+	TriesExtraSaves bool
 	// RefusesNaN makes Record fail on a NaN in a save. It is for Node.
 	RefusesNaN bool
 	// Command starts a process that reads events from standard input.

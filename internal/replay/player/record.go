@@ -37,7 +37,7 @@ type Result struct {
 	// The rest are set if the engine asks for them.
 	Scenes     Scenes
 	Relaunch   *Result `json:",omitempty"` // from the final save
-	ExtraSaves *Result `json:",omitempty"` // the same scenario with more saves, if that went otherwise
+	ExtraSaves *Result `json:",omitempty"` // the same scenario, with more saves
 	// Failure is set, in place of an error, if a script with an Origin or with extra
 	// saves fails. A golden can be recorded all the same.
 	Failure *Failure `json:",omitempty"`
@@ -99,40 +99,17 @@ const (
 // Record plays a script to its end, and then starts from its final save if the
 // engine relaunches.
 func (s *Session) Record(script scenario.Script) (Result, error) {
-	if script.Origin != "" {
-		result, err := s.record(script)
+	result, err := s.record(script)
+	if script.Origin != "" || script.HasExtraSaves {
+		if failure, ok := errors.AsType[*Failure](err); ok {
+			failure.Script.Events = ""
+			return Result{Failure: failure}, nil
+		}
 		result.Recording = Recording{Hash: result.Recording.Hash}
-		return holdingFailure(result, err)
-	}
-	result, err := s.recordScenario(script)
-	if err == nil && s.engine.Relaunches {
+	} else if err == nil && s.engine.Relaunches {
 		var again Result
 		again, err = s.Record(script.RelaunchFromEnd(result.Recording.Save))
 		result.Relaunch = &again
-	}
-	return result, err
-}
-
-// recordScenario makes any extra saves. If the core fails, it plays again without
-// them, which shows whether they were the cause.
-func (s *Session) recordScenario(script scenario.Script) (Result, error) {
-	if !s.engine.MakesExtraSaves {
-		return s.record(script)
-	}
-	extra, err := holdingFailure(s.record(script.WithExtraSaves()))
-	if extra.Failure == nil {
-		return extra, err
-	}
-	result, err := s.record(script)
-	result.ExtraSaves = &extra
-	return result, err
-}
-
-// holdingFailure moves an error that is a Failure into the result.
-func holdingFailure(result Result, err error) (Result, error) {
-	if failure, ok := errors.AsType[*Failure](err); ok {
-		failure.Script.Events = ""
-		return Result{Failure: failure}, nil
 	}
 	return result, err
 }
@@ -146,7 +123,7 @@ func (s *Session) record(script scenario.Script) (Result, error) {
 		first += "refuse-nan 0 in-saves\n"
 	}
 	t := s.Play(first, script.Events)
-	t.onlyHashesSaves = script.Origin != ""
+	t.onlyHashesSaves, t.onlySees = script.Origin != "" || script.HasExtraSaves, script.HasExtraSaves
 	r := Recording{Frames: script.Frames, Haptics: map[string]int64{}}
 	var scenes Scenes
 	var fault Fault
@@ -211,6 +188,13 @@ func (e Engine) Record(ctx context.Context, script scenario.Script) (Result, err
 // finished with the count so far after each. A failure stops further scripts
 // from starting, since a core that hangs would cost its time limit in each.
 func (e Engine) RecordAll(ctx context.Context, scripts []scenario.Script, processes int, finished func(done, of int)) ([]Result, error) {
+	asked := len(scripts)
+	scripts = slices.Clip(scripts)
+	for _, script := range scripts {
+		if e.TriesExtraSaves && script.Origin == "" {
+			scripts = append(scripts, script.WithExtraSaves())
+		}
+	}
 	results, errs := make([]Result, len(scripts)), make([]error, len(scripts))
 	// The longest first, so that none is left to run by itself at the end.
 	order := make([]int, len(scripts))
@@ -234,5 +218,10 @@ func (e Engine) RecordAll(ctx context.Context, scripts []scenario.Script, proces
 		})
 	}
 	workers.Wait()
-	return results, cmp.Or(errs...)
+	for i, extra := 0, asked; extra < len(scripts); i++ {
+		if scripts[i].Origin == "" {
+			results[i].ExtraSaves, extra = &results[extra], extra+1
+		}
+	}
+	return results[:asked], cmp.Or(errs...)
 }

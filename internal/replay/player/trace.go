@@ -34,11 +34,11 @@ type Trace struct {
 	hash    hash.Hash64
 	seen    uint32 // a checksum of what a wearer sees and feels, which is all but the saves
 	calls   int
-	// onlyHashesSaves spares a copy of each save, for a script of which only the hash is used.
-	onlyHashesSaves bool
-	cut             bool // the engine died, with frames perhaps unwritten
-	ended           bool
-	err             error
+	// These spare work for a script of which only the hash, or only seen, is used.
+	onlyHashesSaves, onlySees bool
+	cut                       bool // the engine died, with frames perhaps unwritten
+	ended                     bool
+	err                       error
 }
 
 // Event is something that happened between two frames.
@@ -165,7 +165,9 @@ func (t *Trace) apply(line []byte) (stop bool) {
 	default:
 		return t.malformed(line)
 	}
-	t.hash.Write(line)
+	if !t.onlySees {
+		t.hash.Write(line)
+	}
 	if string(kind) != "save" {
 		t.seen = crc32.Update(t.seen, crc32.IEEETable, line)
 	}

@@ -100,6 +100,8 @@ type Script struct {
 	Tries []Input
 	// CallLines has the line in File of each call.
 	CallLines []int
+	// HasExtraSaves is set if it saves more often than its scenario.
+	HasExtraSaves bool
 	// Origin names the save that it starts from, if it is no scenario's own run.
 	Origin    string
 	IsOwnSave bool // that is the final save of the scenario in File
@@ -159,7 +161,7 @@ func (s Script) RelaunchFromEnd(save string) Script {
 // WithExtraSaves adds saves all through the script, as an app makes them: after
 // every frame and press of a short one, and about a thousand in a long one.
 func (s Script) WithExtraSaves() Script {
-	s.Events = fmt.Sprintf("extra-saves 0 %d\n", s.Frames/1000+1) + s.Events
+	s.Events, s.HasExtraSaves = fmt.Sprintf("extra-saves 0 %d\n", s.Frames/1000+1)+s.Events, true
 	return s
 }
 
