@@ -17,8 +17,8 @@ var sortComparator = Rule{
 	Example: `export const shuffle = (cards: string[]) => cards.sort(() => Math.random() - 0.5);`,
 	Limits: "The comparator is followed through constants, `?:`, `bind`, factories and the parameters of named functions. " +
 		"A method or field of `this`, or of an object that the bundle plainly makes, is a finding only if all of that " +
-		"name are faulty. `a > b ? 1 : -1` is no finding, since items that tie in it are the same. " +
-		"`a.score > b.score ? 1 : -1` is one, since the engines put equal scores in different orders. " +
+		"name are faulty. `a.score > b.score ? 1 : -1` is a finding, since the engines put equal scores in different orders. " +
+		"That form is none for keys that are taken to be unique: the items themselves, their first elements, and `id`, `key` and `uuid`. " +
 		"Arithmetic hides a fault, as in `direction * (a > b ? 1 : 0)`.",
 	find: findComparators,
 }

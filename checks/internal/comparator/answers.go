@@ -30,10 +30,17 @@ func (a *answers) collect(p *program.Program, body *js.BlockStmt) {
 
 // neverTies reports whether every answer is a constant other than zero.
 func (a *answers) neverTies(body *js.BlockStmt) bool {
-	if a.zero || a.boolean || a.other || !a.negative || !a.positive {
-		return false
+	return !a.zero && !a.boolean && !a.other && a.negative && a.positive && alwaysReturns(body) // undefined counts as zero
+}
+
+func alwaysReturns(s js.IStmt) bool {
+	switch s := s.(type) {
+	case *js.BlockStmt:
+		return len(s.List) > 0 && alwaysReturns(s.List[len(s.List)-1])
+	case *js.IfStmt:
+		return alwaysReturns(s.Body) && alwaysReturns(s.Else)
 	}
-	_, returns := body.List[len(body.List)-1].(*js.ReturnStmt) // undefined counts as zero
+	_, returns := s.(*js.ReturnStmt)
 	return returns
 }
 
@@ -143,16 +150,26 @@ func itemsSeen(params *js.Params, body *js.BlockStmt) (count int) {
 	return count
 }
 
-// comparesWholeItems reports whether a comparator tests `a < b`, or the like.
-// Items that tie in that are the same, so their order cannot show.
-func comparesWholeItems(p *program.Program, params *js.Params, body *js.BlockStmt) bool {
-	isItem := func(e js.IExpr) bool {
-		return slices.ContainsFunc(params.List, func(param js.BindingElement) bool { return param.Binding.String() == p.Resolve(e).String() })
+// comparesUniqueKeys reports whether a comparator has a test such as `a < b` in which no two
+// items tie, or only the same ones: of the items, their IDs, or the keys of [key, value] entries.
+func comparesUniqueKeys(p *program.Program, params *js.Params, body *js.BlockStmt) (found bool) {
+	isUnique := func(e js.IExpr) bool {
+		e = p.Resolve(e)
+		if index, ok := e.(*js.IndexExpr); ok && p.Evaluate(index.Y).Exact {
+			return index.Y.String() == "0"
+		} else if name := string(p.Name(e)); program.Object(e) != nil {
+			return name == "id" || name == "key" || name == "uuid"
+		}
+		return slices.ContainsFunc(params.List, func(param js.BindingElement) bool {
+			if entry, ok := param.Binding.(*js.BindingArray); ok && len(entry.List) > 0 {
+				param = entry.List[0]
+			}
+			return param.Binding != nil && param.Binding.String() == e.String()
+		})
 	}
-	found := false
 	program.Inspect(body, func(node js.INode) bool {
 		if e, ok := node.(*js.BinaryExpr); ok && slices.Contains([]js.TokenType{js.LtToken, js.LtEqToken, js.GtToken, js.GtEqToken}, e.Op) {
-			found = found || isItem(e.X) && isItem(e.Y)
+			found = found || isUnique(e.X) && isUnique(e.Y)
 		}
 		return !found
 	})

@@ -75,7 +75,7 @@ func faultOfFunction(p *program.Program, params *js.Params, body *js.BlockStmt) 
 		return oneSign
 	case varies && itemsSeen(params, body) == 1:
 		return OneSide
-	case a.neverTies(body) && !comparesWholeItems(p, params, body):
+	case a.neverTies(body) && !comparesUniqueKeys(p, params, body):
 		return NoTie
 	}
 	return ""
