@@ -112,7 +112,7 @@ export function readApi(
     const wish = ({ name, type }: TS.ParameterDeclaration) => {
       if (ts.isIdentifier(name)) return name.text;
       if (type && ts.isTypeReferenceNode(type) && ts.isIdentifier(type.typeName) && !type.typeArguments)
-        return type.typeName.text.replace(/^./u, (first) => first.toLowerCase());
+        return type.typeName.text.replace(/^\p{Lu}+(?!\p{Ll})|^./u, (start) => start.toLowerCase());
       return ts.isObjectBindingPattern(name) ? "options" : undefined;
     };
     const isTaken = node.parent.parameters.some((other) => other !== node && wish(other) === wish(node));

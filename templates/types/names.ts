@@ -7,36 +7,12 @@ export class Names {
   private readonly ts: TypeScript;
   private readonly program: TS.Program;
   private readonly seen = new Set<TS.Node>();
-  private aliases: Map<TS.Type, TS.Symbol> | undefined;
+  /** The aliases that the API names and the checker forgets, as in `type Size = (typeof SIZES)[number]`. */
+  readonly aliases = new Map<TS.Type, TS.Symbol>();
 
   constructor(ts: TypeScript, program: TS.Program) {
     this.ts = ts;
     this.program = program;
-  }
-
-  /** Returns the user's alias of a computed type, as in `type Size = (typeof SIZES)[number]`. */
-  aliasOf(type: TS.Type): TS.Symbol | undefined {
-    this.aliases ??= this.forgottenAliases();
-    return this.aliases.get(type);
-  }
-
-  private forgottenAliases(): Map<TS.Type, TS.Symbol> {
-    const { ts, program } = this;
-    const checker = program.getTypeChecker();
-    const aliases = new Map<TS.Type, TS.Symbol>();
-    for (const file of program.getSourceFiles()) {
-      if (program.isSourceFileDefaultLibrary(file) || program.isSourceFileFromExternalLibrary(file)) continue;
-      for (const node of file.statements) {
-        if (!ts.isTypeAliasDeclaration(node) || node.typeParameters) continue;
-        const [type, symbol] = [checker.getTypeAtLocation(node.name), checker.getSymbolAtLocation(node.name)];
-        // Any other type, such as a string or an array, has uses that the alias does not name.
-        const isNameless = type.isUnion()
-          ? !(type.flags & ts.TypeFlags.Boolean)
-          : type.symbol?.name.startsWith("__");
-        if (symbol && isNameless && !type.aliasSymbol && !aliases.has(type)) aliases.set(type, symbol);
-      }
-    }
-    return aliases;
   }
 
   /**
@@ -49,6 +25,7 @@ export class Names {
     const checker = this.program.getTypeChecker();
     if (this.seen.has(node) || this.program.isSourceFileDefaultLibrary(node.getSourceFile())) return;
     this.seen.add(node);
+    if (ts.isTypeAliasDeclaration(node) && !node.typeParameters) this.noteAlias(node);
 
     const name = ts.isTypeReferenceNode(node)
       ? node.typeName
@@ -68,6 +45,13 @@ export class Names {
     node.forEachChild((child) => {
       if (ts.isTypeNode(child) || ts.isHeritageClause(child)) this.requireFound(child, path);
     });
+  }
+
+  private noteAlias({ name }: TS.TypeAliasDeclaration): void {
+    const checker = this.program.getTypeChecker();
+    const [type, symbol] = [checker.getTypeAtLocation(name), checker.getSymbolAtLocation(name)];
+    const isNameless = !type.aliasSymbol && (type.isUnion() || type.symbol?.name.startsWith("__"));
+    if (symbol && isNameless && !this.aliases.has(type)) this.aliases.set(type, symbol);
   }
 
   /** Returns a problem for each module that a file re-exports, and that was not found. */

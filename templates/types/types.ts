@@ -95,6 +95,13 @@ export class Types {
 
   /** Returns the declarations, with distinct names. Those that TypeScript names choose first. */
   finish(): Declaration[] {
+    for (const [type, entry] of this.declared) {
+      // It may have been met in an inferred type before its alias was.
+      const alias = entry.hasOwnName ? undefined : this.namer(type);
+      if (!alias) continue;
+      Object.assign(entry.declaration, { name: capitalised(alias.name), doc: this.docOf(alias) });
+      entry.hasOwnName = true;
+    }
     const all = [...this.declared.values()];
     const taken = new Set<string>();
     for (const { declaration } of [...all.filter((d) => d.hasOwnName), ...all.filter((d) => !d.hasOwnName)]) {
@@ -354,7 +361,7 @@ export class Types {
     const symbol = type.aliasSymbol ?? type.symbol;
     const isOwn = symbol?.declarations?.some((node) => !this.isStandard(node));
     const names = isOwn && symbol.flags & (Interface | Class | Enum | TypeAlias | EnumMember);
-    return names ? symbol : this.names.aliasOf(type);
+    return names ? symbol : this.names.aliases.get(type);
   }
 
   /** `Page<Lap>` is PageLap. */
