@@ -25,9 +25,17 @@ func (k *Kernel) CheckImporters(ctx context.Context) error {
 		return err
 	}
 	l := k.Source.typed.loader
-	importers := slices.DeleteFunc(all, func(pkg *Package) bool {
-		return l.find(pkg.ImportPath) != nil || !slices.ContainsFunc(l.exposed, func(owner string) bool { return slices.Contains(pkg.Imports, owner) })
+	all = slices.DeleteFunc(all, func(pkg *Package) bool { return l.find(pkg.ImportPath) != nil })
+	importers := slices.DeleteFunc(slices.Clone(all), func(pkg *Package) bool {
+		return !slices.ContainsFunc(l.exposed, func(owner string) bool { return slices.Contains(pkg.Imports, owner) })
 	})
+	for i := 0; i < len(importers); i++ { // they may pass a table on to their own helpers
+		for _, pkg := range all {
+			if slices.Contains(importers[i].Imports, pkg.ImportPath) && !slices.Contains(importers, pkg) {
+				importers = append(importers, pkg)
+			}
+		}
+	}
 	_, _, err = compile(k.Root, append(importers, l.packages...), l.read)
 	return err
 }

@@ -18,6 +18,13 @@ import (
 // Their Func variants count too.
 var readers = []string{"All", "Backward", "BinarySearch", "Clone", "Compare", "Concat", "Contains", "Equal", "Index", "IsSorted", "Max", "Min", "Values"}
 
+// printers are the packages whose functions only read what they are given, by the start
+// of those functions' names.
+var printers = map[string][]string{
+	"fmt": {"Print", "Sprint", "Fprint", "Errorf"}, "log": {"Print", "Fatal", "Panic"},
+	"log/slog": {"Any", "Debug", "Info", "Warn", "Error"}, "encoding/json": {"Marshal", "NewEncoder"},
+}
+
 // Finder finds what may change a table in code that is not translated. An init
 // or a setter there would change the server's table and not the compiled one.
 type Finder struct {
@@ -110,11 +117,8 @@ func (c *Finder) mayChange(e inspector.Cursor, isSlice bool, seen map[*types.Var
 }
 
 func (c *Finder) changesArgument(call *ast.CallExpr, index int, seen map[*types.Var]bool) bool {
-	if fun, ok := call.Fun.(*ast.SelectorExpr); ok && slices.Contains(readers, strings.TrimSuffix(fun.Sel.Name, "Func")) {
-		name, _ := fun.X.(*ast.Ident)
-		if pkg, ok := c.info.Uses[name].(*types.PkgName); ok && pkg.Imported().Path() == "slices" {
-			return false
-		}
+	if c.onlyReads(call) {
+		return false
 	}
 	switch callee := typeutil.Callee(c.info, call).(type) {
 	case *types.Builtin:
@@ -128,6 +132,25 @@ func (c *Finder) changesArgument(call *ast.CallExpr, index int, seen map[*types.
 		return sig.Variadic() || index < 0 || c.changesParam(callee.Origin(), params[index], seen)
 	}
 	return true
+}
+
+// onlyReads knows some of the standard library, whose code is not at hand. A method
+// counts as the function that made its receiver, as in json.NewEncoder(w).Encode(x).
+func (c *Finder) onlyReads(call *ast.CallExpr) bool {
+	fun, ok := call.Fun.(*ast.SelectorExpr)
+	if !ok {
+		return false
+	} else if maker, ok := fun.X.(*ast.CallExpr); ok {
+		return fun.Sel.Name == "Encode" && c.onlyReads(maker)
+	}
+	name, _ := fun.X.(*ast.Ident)
+	pkg, ok := c.info.Uses[name].(*types.PkgName)
+	if !ok {
+		return false
+	} else if pkg.Imported().Path() == "slices" {
+		return slices.Contains(readers, strings.TrimSuffix(fun.Sel.Name, "Func"))
+	}
+	return slices.ContainsFunc(printers[pkg.Imported().Path()], func(start string) bool { return strings.HasPrefix(fun.Sel.Name, start) })
 }
 
 func (c *Finder) changesParam(fn *types.Func, param *types.Var, seen map[*types.Var]bool) bool {
