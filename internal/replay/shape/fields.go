@@ -17,8 +17,22 @@ func (f Field) String() string { return strings.ReplaceAll(strings.Join(f, "."),
 
 func (f Field) with(name string) Field { return append(slices.Clip(f), name) }
 
-// A Retirement is a field that a core no longer writes, with a new one of the same type.
-type Retirement struct{ Field, Successor Field }
+// Name is that of the property itself.
+func (f Field) Name() string { return f[len(f)-1] }
+
+// IsWithin reports whether the field is the one that is written so, or is inside it.
+func (f Field) IsWithin(written string) bool {
+	return len(f) > 0 && (f.String() == written || f[:len(f)-1].IsWithin(written))
+}
+
+// IsBeside reports whether two fields are of one object.
+func (f Field) IsBeside(other Field) bool { return slices.Equal(f[:len(f)-1], other[:len(other)-1]) }
+
+// A Retirement is a field that a core no longer writes, with the new ones that could hold its value.
+type Retirement struct {
+	Field      Field
+	Successors []Field
+}
 
 // Retired returns the fields of an old save that may have been renamed, given the saves that
 // the core writes now.
@@ -29,34 +43,39 @@ func Retired(old string, current []string) (retired []Retirement) {
 		now = now.add(parse(save))
 	}
 	added := now.beyond(before, nil)
-	for i := 0; i < len(added); i++ { // a field may also have moved into a new object
-		added = append(added, added[i].beyond(&shape{}, added[i].field)...)
-	}
 	for _, gone := range before.beyond(now, nil) {
-		if i := slices.IndexFunc(added, func(p place) bool { return p.kinds == gone.kinds }); i >= 0 {
-			retired = append(retired, Retirement{gone.field, added[i].field})
+		r := Retirement{Field: gone.field}
+		for _, p := range added {
+			if gone.shape != nil && (p.shape == nil || p.kinds == gone.kinds) {
+				r.Successors = append(r.Successors, p.field)
+			}
+		}
+		if r.Successors != nil {
+			retired = append(retired, r)
 		}
 	}
 	return retired
 }
 
-// A place is a field that is not always null.
 type place struct {
 	*shape
 	field Field
 }
 
-// beyond returns the outermost fields that s has and the other lacks. Of what the other has
-// seen only as null or empty, nothing is known.
+// beyond returns the fields that s has and the other lacks, and in place of an object its
+// own fields. Of what the other has seen only as null or empty, nothing is known.
 func (s *shape) beyond(other *shape, at Field) (places []place) {
 	if s == nil || other == nil {
 		return nil
 	}
 	for _, name := range slices.Sorted(maps.Keys(s.fields)) {
+		own := s.fields[name]
 		if its, has := other.fields[name]; has {
-			places = append(places, s.fields[name].beyond(its, at.with(name))...)
-		} else if s.fields[name] != nil {
-			places = append(places, place{s.fields[name], at.with(name)})
+			places = append(places, own.beyond(its, at.with(name))...)
+		} else if own != nil && len(own.fields) > 0 {
+			places = append(places, own.beyond(&shape{}, at.with(name))...)
+		} else {
+			places = append(places, place{own, at.with(name)})
 		}
 	}
 	return append(places, s.members.beyond(other.members, at.with(members))...)

@@ -50,6 +50,8 @@ func TestRetiredFields(t *testing.T) {
 		{`{"pets":[{"hp":1,"name":"a"}]}`, `{"pets":[{"life":1,"name":"a"}]}`, "pets[].hp to pets[].life"},
 		{`{"2026-01-01":{"n":1}}`, `{"2027-01-01":{"count":1}}`, "[].n to [].count"},
 		{`{"log":[1]}`, `{"laps":[]}`, "log to laps"},
+		{`{"stats":{"hp":1,"name":"a"}}`, `{"pet":{"life":1,"nick":"a"}}`, "stats.hp to pet.life, stats.name to pet.nick"},
+		{`{"name":"a"}`, `{"nick":null}`, "name to nick"},
 		{`{"hp":1,"mp":1}`, `{"hp":1}`, ""},
 		{`{"hp":1}`, `{"name":"a"}`, ""},
 		{`{"pal":null}`, `{"mate":1}`, ""},
@@ -58,7 +60,7 @@ func TestRetiredFields(t *testing.T) {
 	} {
 		var got []string
 		for _, r := range Retired(c.old, []string{c.now}) {
-			got = append(got, r.Field.String()+" to "+r.Successor.String())
+			got = append(got, r.Field.String()+" to "+r.Successors[0].String())
 		}
 		if strings.Join(got, ", ") != c.want {
 			t.Errorf("%s and %s: got %q, want %q", c.old, c.now, got, c.want)
@@ -69,6 +71,9 @@ func TestRetiredFields(t *testing.T) {
 func TestEditingAField(t *testing.T) {
 	const save = `{"id":9007199254740993,"pets":[{"x":{"n":2,"on":true,"s":["a"]}},7]}`
 	field := Field{"pets", members, "x"}
+	if !field.IsWithin("pets") || !field.IsWithin("pets[].x") || field.IsWithin("pet") {
+		t.Error("a field is within itself and what holds it, and nothing else")
+	}
 	if got := field.Remove(save); got != `{"id":9007199254740993,"pets":[{},7]}` {
 		t.Error(got)
 	}
