@@ -95,7 +95,7 @@ func cold(l *lab) {
 	empty := func() string { return must(os.MkdirTemp(l.dir, "cache")) }
 	compile := func() time.Duration {
 		cc := l.builder.CC
-		return l.run(pet.dir, cc.Path, slices.Concat(cc.Args, host.Flags, []string{"-c", quickjs.Dir + "/quickjs.c", "-o", os.DevNull})...).time
+		return l.run(pet.dir, cc.Path, slices.Concat(cc.Args, host.Flags, []string{"-c", quickjs.Dir + "/quickjs.c", "-o", filepath.Join(l.dir, "quickjs.o")})...).time
 	}
 	const limit = "one compile of quickjs.c"
 	race("`watch:all`, empty cache", "pet, a fresh clone", 3, clone(empty), limit, compile)
