@@ -23,21 +23,25 @@ import (
 // maxRetired bounds the replays for one old save.
 const maxRetired = 50
 
-// lostFields names each field of an old save that seems to have been renamed, and whose value
-// the core ignores. That needs no crash: `state.power ?? 0` starts well from a save with energy.
-func lostFields(ctx context.Context, p *project.Project, job *step.Job, start scenario.Script) error {
-	var current []string
+// currentShape is that of the saves that the core writes now.
+func currentShape(p *project.Project, job *step.Job) (current shape.Current) {
 	for i, script := range Scenarios(p).Value(job) {
 		if script.SavedFile == "" { // any other may carry old fields along
-			current = append(current, OnNode(p).Value(job)[i].Recording.Save)
+			current.Add(OnNode(p).Value(job)[i].Recording.Save)
 		}
 	}
+	return current
+}
+
+// lostFields names each field of an old save that seems to have been renamed, and whose value
+// the core ignores. That needs no crash: `state.power ?? 0` starts well from a save with energy.
+func lostFields(ctx context.Context, p *project.Project, job *step.Job, current shape.Current, start scenario.Script) error {
 	data, err := job.ReadFile(p.Path(start.File), maxSaveSize)
 	if err != nil {
 		return err
 	}
 	old, _ := decodeSave(start.File, data) // it has been started from
-	retired := slices.DeleteFunc(shape.Retired(old, current), func(r shape.Retirement) bool {
+	retired := slices.DeleteFunc(current.Retired(old), func(r shape.Retirement) bool {
 		return slices.ContainsFunc(p.Core.DroppedFields, r.Field.IsWithin)
 	})
 	if len(retired) == 0 {
@@ -128,11 +132,7 @@ func (t trial) looksFor(ctx context.Context, p *project.Project, job *step.Job, 
   get() { console.log(%q); },
   set(value) { Object.defineProperty(this, %[1]s, { value, writable: true, enumerable: true, configurable: true }); },
 });`, name, found)
-	node, err := p.Node.Get(ctx)
-	if err != nil {
-		return false, err
-	}
-	engine, err := player.Node(node, p.Work("replay/lost"), core.Program(p, job, code), p.Limits())
+	engine, err := nodeWith(ctx, p, job, "replay/lost", code)
 	if err != nil {
 		return false, err
 	}

@@ -22,12 +22,7 @@ func phoneReplayers(p *project.Project) (replayers []Replayer) {
 	for _, platform := range phone.Platforms {
 		r := Replayer{name: "Metro for " + string(platform), platform: platform}
 		r.Open = func(ctx context.Context, job *step.Job) (player.Engine, error) {
-			node, err := p.Node.Get(ctx)
-			if err != nil {
-				return player.Engine{}, err
-			}
-			code := core.Program(p, job, []byte(phone.Build(p).Value(job).For[platform].Code))
-			engine, err := player.Node(node, p.Work("replay/"+platform.ID()), code, p.Limits())
+			engine, err := nodeWith(ctx, p, job, "replay/"+platform.ID(), []byte(phone.Build(p).Value(job).For[platform].Code))
 			engine.Name = r.name
 			return engine, err
 		}

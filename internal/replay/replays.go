@@ -48,13 +48,18 @@ func Replayers(p *project.Project) []Replayer {
 // Node returns Node with the project's core. A cached step that calls it must have
 // p.Node in its key.
 func Node(ctx context.Context, p *project.Project, job *step.Job) (player.Engine, error) {
+	engine, err := nodeWith(ctx, p, job, "replay", core.Bundle(p).Value(job).Code)
+	engine.RefusesNaN = true
+	return engine, err
+}
+
+// nodeWith returns Node with a bundle of the core, and with its files in a folder of that name.
+func nodeWith(ctx context.Context, p *project.Project, job *step.Job, folder string, bundled []byte) (player.Engine, error) {
 	node, err := p.Node.Get(ctx)
 	if err != nil {
 		return player.Engine{}, err
 	}
-	engine, err := player.Node(node, p.Work("replay"), core.Program(p, job, core.Bundle(p).Value(job).Code), p.Limits())
-	engine.RefusesNaN = true
-	return engine, err
+	return player.Node(node, p.Work(folder), core.Program(p, job, bundled), p.Limits())
 }
 
 // NeedsOfQuickJS returns the steps that a step must need to play on QuickJS, and others.

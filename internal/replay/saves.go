@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"sync"
 
 	"github.com/caliber/caliber/internal/base/diag"
 	"github.com/caliber/caliber/internal/base/step"
@@ -12,21 +13,23 @@ import (
 	"github.com/caliber/caliber/internal/project"
 	"github.com/caliber/caliber/internal/replay/player"
 	"github.com/caliber/caliber/internal/replay/scenario"
+	"github.com/caliber/caliber/internal/replay/shape"
 )
 
 // Saves judges the starts from each final save and each old one, and the replays
 // with extra saves.
 func Saves(p *project.Project) *step.Of[step.None] {
 	scripts, replayers := Scenarios(p), Replayers(p)
-	s := step.Step{Name: "saves", Group: step.Engine, Needs: NeedsOfQuickJS(p, OldSaves(p).Step), Key: step.Settings(p.Core.DroppedFields)}
+	s := step.Step{Name: "saves", Group: step.Engine, Needs: NeedsOfQuickJS(p, OldSaves(p).Step), Key: p.Node.Key(p.Core.DroppedFields)}
 	for _, r := range replayers {
 		s.Needs = append(s.Needs, r.results.Step)
 	}
 	return project.Define(p, s, func(ctx context.Context, job *step.Job) (step.None, error) {
+		current := sync.OnceValue(func() shape.Current { return currentShape(p, job) })
 		for i, script := range AllScripts(p, job) {
 			err := judgeStart(ctx, p, job, replayers, i, script)
 			if err == nil && script.Origin != "" {
-				err = lostFields(ctx, p, job, script)
+				err = lostFields(ctx, p, job, current(), script)
 			}
 			job.Report(diag.From(err)...)
 			if result := OnQuickJS(p).Value(job)[i]; result.ExtraSaves != nil {

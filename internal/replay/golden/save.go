@@ -12,12 +12,11 @@ import (
 // setSave stores a save so that a diff shows which part changed, and no byte is lost. JSON
 // with no spaces is stored as the value that it is, and any other text in pieces.
 func (f *file) setSave(save string) {
-	switch text := []byte(save); {
-	case f.Format == 1:
+	if f.Format == 1 {
 		f.Save, _ = fsx.JSON(save, "") // a string always encodes
-	case isShallow(text) && utf8.Valid(text) && isCompact(text):
+	} else if text := []byte(save); isShallow(text) && utf8.Valid(text) && isCompact(text) {
 		f.Save = text
-	default:
+	} else {
 		f.SaveText = pieces(save)
 	}
 }

@@ -34,14 +34,19 @@ type Retirement struct {
 	Successors []Field
 }
 
-// Retired returns the fields of an old save that may have been renamed, given the saves that
-// the core writes now.
-func Retired(old string, current []string) (retired []Retirement) {
-	var before, now *shape
-	before = before.add(parse(old))
-	for _, save := range current {
-		now = now.add(parse(save))
-	}
+// Current is the shape of all the saves that a core writes now.
+type Current struct{ shape *shape }
+
+// Add takes in one of those saves.
+func (c *Current) Add(save string) {
+	value, _ := parse(save)
+	c.shape = c.shape.add(value)
+}
+
+// Retired returns the fields of an old save that may have been renamed.
+func (c Current) Retired(old string) (retired []Retirement) {
+	value, _ := parse(old)
+	before, now := (*shape)(nil).add(value), c.shape
 	added := now.beyond(before, nil)
 	for _, gone := range before.beyond(now, nil) {
 		r := Retirement{Field: gone.field}
@@ -106,7 +111,7 @@ func (f Field) edit(save string, change func(object map[string]any, key string))
 			}
 		}
 	}
-	value := parse(save)
+	value, _ := parse(save)
 	if value == nil {
 		return save
 	}

@@ -42,24 +42,24 @@ var (
 
 func isData(key string) bool { return dataKey().MatchString(key) && !nameKey().MatchString(key) }
 
-// parse returns nil for a save that is not JSON.
-func parse(save string) (value any) {
+// parse keeps each number as it is written.
+func parse(save string) (value any, isJSON bool) {
 	decoder := json.NewDecoder(strings.NewReader(save))
 	decoder.UseNumber()
-	if decoder.Decode(&value) != nil || decoder.More() {
-		return nil
+	if decoder.Decode(&value) != nil || strings.Trim(save[decoder.InputOffset():], " \t\r\n") != "" {
+		return nil, false
 	}
-	return value
+	return value, true
 }
 
 func shapeOf(save string) *shape {
-	if !json.Valid([]byte(save)) {
+	value, isJSON := parse(save)
+	if !isJSON {
 		// Other text is known by its first separators. More than these are a list.
 		const separators = 16
 		skeleton := textRun().ReplaceAllString(save[:min(len(save), 4096)], "")
 		return &shape{kinds: "text" + skeleton[:min(len(skeleton), separators)]}
 	}
-	value := parse(save)
 	s := (*shape)(nil).add(value)
 	object, _ := value.(map[string]any)
 	for key, version := range object {

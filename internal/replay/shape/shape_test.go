@@ -59,7 +59,9 @@ func TestRetiredFields(t *testing.T) {
 		{`1,2`, `{"a":1}`, ""},
 	} {
 		var got []string
-		for _, r := range Retired(c.old, []string{c.now}) {
+		var current Current
+		current.Add(c.now)
+		for _, r := range current.Retired(c.old) {
 			got = append(got, r.Field.String()+" to "+r.Successors[0].String())
 		}
 		if strings.Join(got, ", ") != c.want {
