@@ -50,7 +50,7 @@ func (b *build) readMetafile(text string) (graph, error) {
 	}
 	entry := b.fileOf(meta.EntryPoint)
 	g := graph{meta: meta, edges: []edge{{to: entry}}, kept: map[string]bool{}}
-	for name, input := range meta.Kept {
+	for name, input := range meta.Sizes {
 		g.kept[b.fileOf(name)] = input.BytesInOutput > 0
 	}
 	// The output lists the real externals. The inputs say whose each is, but list

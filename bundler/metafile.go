@@ -24,7 +24,7 @@ type Import struct {
 type Output struct {
 	EntryPoint string
 	Externals  []Import                               `json:"imports"`
-	Kept       map[string]struct{ BytesInOutput int } `json:"inputs"`
+	Sizes      map[string]struct{ BytesInOutput int } `json:"inputs"`
 }
 
 func parseMetafile(text []byte) (*Metafile, error) {

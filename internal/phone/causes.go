@@ -103,7 +103,7 @@ func differences(m *bundler.Metafile, phone Bundle) (list []difference) {
 
 func droppedFromPackages(m *bundler.Metafile) []string {
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(m.Inputs)), func(file string) bool {
-		_, isKept := m.Kept[file]
+		_, isKept := m.Sizes[file]
 		return isKept || !fsx.InNodeModules(file)
 	})
 }

@@ -19,10 +19,11 @@ import (
 func CompiledCore(p *project.Project, job *step.Job) (map[string][]byte, error) {
 	var tests []host.Golden
 	for _, script := range replay.Scenarios(p).Value(job) {
-		test, err := selfTest(p, job, script, job.Report)
+		test, warnings, err := selfTest(p, job, script)
 		if err != nil {
 			return nil, err
 		}
+		job.Report(warnings...)
 		tests = append(tests, test)
 	}
 	return map[string][]byte{
@@ -33,22 +34,21 @@ func CompiledCore(p *project.Project, job *step.Job) (map[string][]byte, error) 
 
 // selfTest returns a scenario for the self-test. One that has no golden yet must
 // not stop debugging on a device, so it is left to fail there.
-func selfTest(p *project.Project, job *step.Job, script scenario.Script, warn func(...diag.Diagnostic)) (host.Golden, error) {
+func selfTest(p *project.Project, job *step.Job, script scenario.Script) (test host.Golden, warnings []diag.Diagnostic, _ error) {
 	// A Korean name may be decomposed on a Mac, and composed in git.
-	test := host.Golden{Name: norm.NFC.String(script.File)}
+	test.Name = norm.NFC.String(script.File)
 	data, err := replay.ReadGolden(p, job, script)
 	if missing, ok := errors.AsType[diag.Diagnostic](err); ok {
 		missing.Severity, missing.Message = diag.Warning, missing.Message+", so the self-test will fail"
-		warn(missing)
-		return test, nil
+		return test, []diag.Diagnostic{missing}, nil
 	} else if err != nil {
-		return test, err
+		return test, nil, err
 	}
 	recorded, err := golden.Decode(golden.PathFor(script.File), data)
 	if err != nil {
-		return test, err
+		return test, nil, err
 	}
 	test.Events = script.Events
 	test.Hash, err = strconv.ParseUint(recorded.Hash, 16, 64)
-	return test, err
+	return test, nil, err
 }

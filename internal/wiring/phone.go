@@ -8,7 +8,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/caliber/caliber/internal/base/diag"
 	"github.com/caliber/caliber/internal/base/emit"
 	"github.com/caliber/caliber/internal/base/fsx"
 	"github.com/caliber/caliber/internal/base/script"
@@ -52,7 +51,7 @@ func PhoneSelfTest(p *project.Project) []*step.Step {
 func recordedForPhone(p *project.Project, job *step.Job) ([]byte, error) {
 	goldens := []map[string]any{}
 	for _, run := range replay.Scenarios(p).Value(job) {
-		test, err := selfTest(p, job, run, func(...diag.Diagnostic) {}) // the host's step warns
+		test, _, err := selfTest(p, job, run) // the host's step warns
 		if err != nil {
 			return nil, err
 		}

@@ -1,9 +1,9 @@
 // Makes the watch apps' icons from the Expo config's, in ios/ and android/. The starters stay as they are.
-const crypto = require("node:crypto");
 const fs = require("node:fs");
 const { createRequire } = require("node:module");
 const path = require("node:path");
 const { WarningAggregator } = require("expo/config-plugins");
+const { sha256 } = require("./fresh");
 const { readText, root } = require("./project");
 
 /**
@@ -22,7 +22,7 @@ function hasPlaceholder({ folder, placeholder: { file, digest, namedIn, name } }
   if (!fs.existsSync(icon) || !fs.existsSync(referrer) || !readText(referrer).includes(name)) return false;
   // A checkout on Windows changes the line endings of a text.
   const content = icon.endsWith(".png") ? fs.readFileSync(icon) : readText(icon).replaceAll("\r\n", "\n");
-  return crypto.createHash("sha256").update(content).digest("hex") === digest;
+  return sha256(Buffer.from(content)) === digest;
 }
 
 /**

@@ -25,11 +25,11 @@ func Of(bundle *bundler.Bundle) (*Graph, error) {
 
 // Kept returns the modules of which the bundle has code, in order of name.
 func (g *Graph) Kept() []string {
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(g.Output.Kept)), func(name string) bool { return g.Size(name) == 0 })
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(g.Sizes)), func(name string) bool { return g.Size(name) == 0 })
 }
 
 // Size returns a module's bytes in the bundle.
-func (g *Graph) Size(name string) int { return g.Output.Kept[name].BytesInOutput }
+func (g *Graph) Size(name string) int { return g.Sizes[name].BytesInOutput }
 
 // IsCommonJS reports whether a module is not an ES module.
 func (g *Graph) IsCommonJS(name string) bool { return g.Inputs[name].Format == "cjs" }

@@ -58,7 +58,7 @@ func Decode(name string, data []byte, into any) (*File, error) {
 		if syntax, ok := errors.AsType[*toml.DecodeError](err); ok {
 			line, column := syntax.Position()
 			problem.Position = diag.At(name, f.text, line, column)
-			if strings.HasPrefix(problem.Source[min(problem.Offset(), len(problem.Source)):], "null") {
+			if strings.HasPrefix(problem.Source[problem.Offset():], "null") {
 				problem.Message, problem.Fix = "TOML has no null", `leave the key out; for a call's arguments, write JSON in a string: args = '[25, null]'`
 			}
 		}

@@ -6,6 +6,7 @@ import { startCore } from "watch/sdk/lifecycle/checked-core";
 import { Lifecycle } from "watch/sdk/lifecycle/lifecycle";
 import { withApi } from "watch/sdk/lifecycle/typed-core";
 import { Crossing } from "watch/sdk/lifecycle/values";
+import { wait } from "./wait";
 
 const number = { kind: "number" };
 const api = {
@@ -82,15 +83,7 @@ function watch(exports = { createCore }, of = api) {
     w.app.call(name, JSON.stringify(args), (outcome, text) =>
       w.log.push(`${["returned", "threw", "failed"][outcome]} ${text}`),
     );
-  w.wait = (ms) => {
-    const end = w.uptime + ms;
-    for (let next = w.app.nextWake(); next !== null && w.uptime + next <= end; next = w.app.nextWake()) {
-      w.uptime += next;
-      w.wakes++;
-      w.app.wake();
-    }
-    w.uptime = end;
-  };
+  w.wait = (ms) => wait(w, ms);
   w.expect = (...lines) => assert.deepEqual(w.log.splice(0), lines);
   return w;
 }

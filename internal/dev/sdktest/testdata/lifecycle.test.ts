@@ -4,6 +4,7 @@ import { mulberry32 } from "watch/sdk";
 import { type App, createApp } from "watch/sdk/lifecycle";
 import { startCore } from "watch/sdk/lifecycle/checked-core";
 import { Lifecycle } from "watch/sdk/lifecycle/lifecycle";
+import { wait } from "./wait";
 
 /** A folder whose power can be cut after any number of changes. A write that is cut leaves half a file. */
 function disk(files = new Map()) {
@@ -47,15 +48,7 @@ function watch(folder = disk(), createCore = counter) {
     showSaving() {},
     report() {},
   });
-  w.wait = (ms) => {
-    const end = w.uptime + ms;
-    for (let next = w.app.nextWake(); next !== null && w.uptime + next <= end; next = w.app.nextWake()) {
-      w.uptime += next;
-      w.wakes++;
-      w.app.wake();
-    }
-    w.uptime = end;
-  };
+  w.wait = (ms) => wait(w, ms);
   w.app.resume();
   w.wait(0);
   return w;
