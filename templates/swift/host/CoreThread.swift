@@ -20,6 +20,8 @@ final class CoreThread: @unchecked Sendable {
         thread.stackSize = px_thread_stack_size(px_compiled_core())
         thread.qualityOfService = .userInteractive
         thread.start()
+        // On Linux, a name is lost unless start() has returned.
+        enqueue { Thread.current.name = "caliber.core" }
     }
 
     func enqueue(_ job: @escaping Job) {
@@ -49,7 +51,6 @@ final class CoreThread: @unchecked Sendable {
     }
 
     private func run() {
-        Thread.current.name = "caliber.core"
         while !isStopped {
             let job = next()
             #if canImport(ObjectiveC)
