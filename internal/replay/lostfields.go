@@ -3,25 +3,22 @@ package replay
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"fmt"
-	"regexp"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/caliber/caliber/internal/base/diag"
 	"github.com/caliber/caliber/internal/base/step"
 	"github.com/caliber/caliber/internal/base/words"
 	"github.com/caliber/caliber/internal/core"
 	"github.com/caliber/caliber/internal/project"
-	"github.com/caliber/caliber/internal/replay/player"
 	"github.com/caliber/caliber/internal/replay/scenario"
 	"github.com/caliber/caliber/internal/replay/shape"
 )
 
-// maxRetired bounds the replays for one old save.
-const maxRetired = 50
+const (
+	maxTrials = 1000 // a field that is tried costs up to four short replays
+	maxLost   = 20   // after this many, the rest wait for the next run
+)
 
 // currentShape is that of the saves that the core writes now.
 func currentShape(p *project.Project, job *step.Job) (current shape.Current) {
@@ -53,15 +50,26 @@ func lostFields(ctx context.Context, p *project.Project, job *step.Job, current 
 	}
 	t := trial{start: start, old: old, session: engine.Open(ctx), code: core.Bundle(p).Value(job).Code}
 	defer t.session.Close()
+	usual := t.play(old)
+	if retired = slices.DeleteFunc(retired, t.isKept(usual)); len(retired) > maxTrials {
+		return diag.Diagnostic{
+			Name: "save", Position: diag.Position{File: start.File},
+			Message: fmt.Sprintf("%d of this save's fields may have been renamed, such as %s, and the limit is %d", len(retired), retired[0].Field, maxTrials),
+			Fix:     "if they are the keys of a record, delete all but a few of them from this file",
+		}
+	}
 
 	var lost []diag.Diagnostic
-	for _, r := range retired[:min(len(retired), maxRetired)] {
-		if t.uses(r) {
+	for _, r := range retired {
+		if t.uses(r.Field, usual) {
 			continue
 		} else if isRead, err := t.looksFor(ctx, p, job, r.Field); err != nil {
 			return err
-		} else if !isRead {
-			lost = append(lost, describeLoss(start.File, r))
+		} else if isRead {
+			continue
+		}
+		if lost = append(lost, describeLoss(start.File, r)); len(lost) == maxLost {
+			break
 		}
 	}
 	return cmp.Or(ctx.Err(), diag.Join(lost))
@@ -77,72 +85,6 @@ func describeLoss(file string, r shape.Retirement) diag.Diagnostic {
 		Name: "save", Position: diag.Position{File: file},
 		Message: fmt.Sprintf("the core ignores this save's %s, so its value is lost", r.Field),
 		Notes:   []string{"new saves have " + words.List(successors) + ", which this one lacks"},
-		Fix:     fmt.Sprintf("if it was renamed, migrate it in createCore; if not, add %q to dropped_fields under [core] in caliber.toml", r.Field),
+		Fix:     fmt.Sprintf("if it was renamed, migrate it in createCore; if it is optional, add a scenario that sets it; or add %q to dropped_fields under [core] in caliber.toml", r.Field),
 	}
-}
-
-// A trial starts a core from variants of an old save.
-type trial struct {
-	start   scenario.Script
-	old     string
-	session *player.Session
-	code    []byte
-}
-
-// events play on from a save, and then start from it again and save before play can wear a value down.
-func (t trial) events(save string) []string {
-	return []string{t.start.Relaunch("", save).Events, scenario.Load(save), fmt.Sprintf("start %d 0 %[1]d\nsave %[1]d\n", t.start.Start)}
-}
-
-// uses reports whether the core does anything else with another value in the field, or none.
-func (t trial) uses(r shape.Retirement) bool {
-	isCarried := false
-	outcome := func(save string) string {
-		saves, seen, err := t.session.Saves(t.events(save)...)
-		for i, saved := range saves {
-			saves[i] = r.Field.Remove(saved)
-			isCarried = isCarried || saves[i] != r.Field.Alter(saved)
-		}
-		return fmt.Sprint(saves, seen, err == nil)
-	}
-	if usual := outcome(t.old); usual != outcome(r.Field.Alter(t.old)) || usual != outcome(r.Field.Remove(t.old)) {
-		return true
-	}
-	// A field that is only copied to the next save may be optional, or a record's key. It is
-	// neither if the code names a new field beside it, and does not name it.
-	isReplaced := slices.ContainsFunc(r.Successors, func(f shape.Field) bool { return f.IsBeside(r.Field) && t.isNamed(f) })
-	return isCarried && (t.isNamed(r.Field) || !isReplaced)
-}
-
-func (t trial) isNamed(field shape.Field) bool {
-	name := regexp.QuoteMeta(strings.Trim(strconv.QuoteToASCII(field.Name()), `"`))
-	if strings.Contains(name, `\u`) {
-		name = "(?i:" + name + ")" // esbuild writes its escapes in capitals
-	}
-	return regexp.MustCompile(`\W` + name + `\W`).Match(t.code)
-}
-
-// looksFor reports whether the core asks for the field by name, as a migration does even when
-// the value changes nothing. Once the field is removed, each such read reaches Object.prototype.
-func (t trial) looksFor(ctx context.Context, p *project.Project, job *step.Job, field shape.Field) (bool, error) {
-	const found = "caliber: the field was read"
-	name, _ := json.Marshal(field.Name())
-	code := fmt.Appendf(slices.Clip(t.code), `
-;Object.defineProperty(Object.prototype, %s, {
-  get() { console.log(%q); },
-  set(value) { Object.defineProperty(this, %[1]s, { value, writable: true, enumerable: true, configurable: true }); },
-});`, name, found)
-	engine, err := nodeWith(ctx, p, job, "replay/lost", code)
-	if err != nil {
-		return false, err
-	}
-	session := engine.Open(ctx)
-	defer session.Close()
-	trace := session.Play(t.events(field.Remove(t.old))...)
-	for trace.AllLogs = true; trace.Next(); {
-		if slices.Contains(trace.Events, player.Event{Kind: "log", Text: found}) {
-			return true, nil
-		}
-	}
-	return trace.Err() != nil, nil // then it cannot be judged
 }

@@ -43,20 +43,35 @@ func (c *Current) Add(save string) {
 	c.shape = c.shape.add(value)
 }
 
+// Has reports whether any of those saves has the field.
+func (c Current) Has(field Field) bool {
+	s, has := c.shape, true
+	for _, name := range field {
+		if s == nil {
+			return false
+		} else if name == members {
+			s = s.members
+		} else {
+			s, has = s.fields[name]
+		}
+	}
+	return has
+}
+
 // Retired returns the fields of an old save that may have been renamed.
 func (c Current) Retired(old string) (retired []Retirement) {
 	value, _ := parse(old)
 	before, now := (*shape)(nil).add(value), c.shape
 	added := now.beyond(before, nil)
+	successors := map[string][]Field{} // shared, since a record can have thousands of keys
 	for _, gone := range before.beyond(now, nil) {
-		r := Retirement{Field: gone.field}
-		for _, p := range added {
-			if gone.shape != nil && (p.shape == nil || p.kinds == gone.kinds) {
-				r.Successors = append(r.Successors, p.field)
-			}
+		if gone.shape == nil {
+			continue
+		} else if _, isKnown := successors[gone.kinds]; !isKnown {
+			successors[gone.kinds] = fitting(added, gone.kinds)
 		}
-		if r.Successors != nil {
-			retired = append(retired, r)
+		if fields := successors[gone.kinds]; fields != nil {
+			retired = append(retired, Retirement{gone.field, fields})
 		}
 	}
 	return retired
@@ -65,6 +80,16 @@ func (c Current) Retired(old string) (retired []Retirement) {
 type place struct {
 	*shape
 	field Field
+}
+
+// fitting returns the fields that could hold a value of those kinds.
+func fitting(places []place, kinds string) (fields []Field) {
+	for _, p := range places {
+		if p.shape == nil || p.kinds == kinds {
+			fields = append(fields, p.field)
+		}
+	}
+	return fields
 }
 
 // beyond returns the fields that s has and the other lacks, and in place of an object its

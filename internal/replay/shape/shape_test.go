@@ -70,6 +70,19 @@ func TestRetiredFields(t *testing.T) {
 	}
 }
 
+func TestHas(t *testing.T) {
+	var current Current
+	if current.Has(Field{"pets"}) {
+		t.Error("there is no save yet")
+	}
+	current.Add(`{"pets":[{"hp":1,"pal":null}],"log":[]}`)
+	for path, want := range map[string]bool{"pets [] hp": true, "pets [] pal": true, "pets [] pal hp": false, "pets hp": false, "log [] at": false, "hp": false} {
+		if current.Has(strings.Fields(path)) != want {
+			t.Errorf("%s: want %t", path, want)
+		}
+	}
+}
+
 func TestEditingAField(t *testing.T) {
 	const save = `{"id":9007199254740993,"pets":[{"x":{"n":2,"on":true,"s":["a"]}},7]}`
 	field := Field{"pets", members, "x"}
