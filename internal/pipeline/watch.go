@@ -107,7 +107,7 @@ func WatchExplore(seed, runs *int, limit *time.Duration, shard *string) run.Comm
 		return func(_ context.Context, o run.Options) int { return run.Finish(o, problem) }
 	}
 	return withEngine("watch:explore", func(p *project.Project) []*step.Step {
-		return append(phone.Skips(p), explore.Step(p, search).Step)
+		return append(phone.Skips(p), explore.Step(p, search, wiring.Views(p)).Step)
 	})
 }
 

@@ -10,14 +10,13 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/caliber/caliber/internal/phone"
-
 	"github.com/caliber/caliber/internal/base/step"
 	"github.com/caliber/caliber/internal/base/tomlfile"
 	"github.com/caliber/caliber/internal/base/tool"
 	"github.com/caliber/caliber/internal/base/words"
 	"github.com/caliber/caliber/internal/core"
 	"github.com/caliber/caliber/internal/engine"
+	"github.com/caliber/caliber/internal/phone"
 	"github.com/caliber/caliber/internal/project"
 	"github.com/caliber/caliber/internal/replay/player"
 	"github.com/caliber/caliber/internal/replay/scenario"

@@ -18,6 +18,7 @@ import (
 	"github.com/caliber/caliber/internal/core"
 	"github.com/caliber/caliber/internal/project"
 	"github.com/caliber/caliber/internal/replay"
+	"github.com/caliber/caliber/internal/replay/explore"
 	"github.com/caliber/caliber/internal/replay/player"
 	"github.com/caliber/caliber/internal/replay/scenario"
 	"github.com/caliber/caliber/targets"
@@ -31,20 +32,10 @@ func Scenes(p *project.Project) []*step.Step {
 	if len(p.Targets) == 0 {
 		return nil
 	}
-	scripts, results, sprites := replay.Scenarios(p), replay.OnNode(p), sprites(p)
-	s := step.Step{Name: "scenes", Group: step.Integration, Needs: step.List(core.API(p).Step, scripts.Step, replay.OldSaves(p).Step, results.Step, sprites.Step), Key: step.Settings(p.Targets)}
+	results := replay.OnNode(p)
+	s := step.Step{Name: "scenes", Group: step.Integration, Needs: append(needsOfScenes(p), replay.Scenarios(p).Step, replay.OldSaves(p).Step, results.Step), Key: step.Settings(p.Targets)}
 	return step.List(project.Define(p, s, func(_ context.Context, job *step.Job) (step.None, error) {
-		judge := sceneJudge{spritesDir: p.Screen.Sprites, images: map[string]bool{}, named: map[string]bool{}}
-		if api := core.API(p).Value(job); api != nil && api.Scene != nil {
-			judge.isTyped = true
-		}
-		judge.views = sync.OnceValue(func() targets.Views {
-			job.DoNotCache()
-			return views(p)
-		})
-		for _, image := range sprites.Value(job) {
-			judge.images[image.Name] = true
-		}
+		judge := newSceneJudge(p, job)
 		for i, script := range replay.AllScripts(p, job) {
 			result := results.Value(job)[i]
 			if judge.judge(script, result.Scenes); result.Relaunch != nil {
@@ -55,6 +46,26 @@ func Scenes(p *project.Project) []*step.Step {
 		job.Report(judge.found[:min(len(judge.found), maxSceneFindings)]...)
 		return step.None{}, nil
 	}).Step)
+}
+
+// Views lets random play look for the scenes on which Scenes would fail.
+func Views(p *project.Project) *explore.Views {
+	if len(p.Targets) == 0 {
+		return nil
+	}
+	return &explore.Views{Needs: needsOfScenes(p), Judge: func(job *step.Job) explore.SceneJudge {
+		blank := newSceneJudge(p, job)
+		return func(script scenario.Script, scenes player.Scenes) error {
+			judge := blank
+			judge.named = map[string]bool{}
+			judge.judge(script, scenes)
+			return diag.Join(judge.found[:judge.failures])
+		}
+	}}
+}
+
+func needsOfScenes(p *project.Project) []*step.Step {
+	return step.List(core.API(p).Step, sprites(p).Step)
 }
 
 func views(p *project.Project) (views targets.Views) {
@@ -78,6 +89,19 @@ type sceneJudge struct {
 	views         func() targets.Views
 	found         []diag.Diagnostic // failures first
 	failures      int
+}
+
+func newSceneJudge(p *project.Project, job *step.Job) sceneJudge {
+	api := core.API(p).Value(job)
+	judge := sceneJudge{spritesDir: p.Screen.Sprites, isTyped: api != nil && api.Scene != nil, images: map[string]bool{}, named: map[string]bool{}}
+	judge.views = sync.OnceValue(func() targets.Views {
+		job.DoNotCache()
+		return views(p)
+	})
+	for _, image := range sprites(p).Value(job) {
+		judge.images[image.Name] = true
+	}
+	return judge
 }
 
 func (j *sceneJudge) judge(script scenario.Script, scenes player.Scenes) {

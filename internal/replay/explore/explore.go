@@ -1,5 +1,5 @@
 // Package explore searches random play for a run in which engines disagree, or
-// the core throws or nears a limit.
+// the core throws, nears a limit or has a scene that cannot be drawn.
 package explore
 
 import (
@@ -29,6 +29,18 @@ type Search struct {
 	// Of several searches with one seed, this one plays only each run whose number
 	// leaves Shard when it is divided by Shards.
 	Shard, Shards int
+	// Scenes is optional. It hears from the engines that have SeeScenes set.
+	Scenes SceneJudge
+}
+
+// A SceneJudge says why the scenes of a replay cannot be drawn. It is called from several goroutines.
+type SceneJudge func(scenario.Script, player.Scenes) error
+
+func (judge SceneJudge) of(script scenario.Script, result player.Result) error {
+	if judge == nil {
+		return nil
+	}
+	return judge(script, result.Scenes)
 }
 
 // Outcome is what a search found.
@@ -61,13 +73,13 @@ func (search Search) Run(ctx context.Context, engines []player.Engine, of *api.A
 			canShare := true
 			for number, run := q.take(); run != nil; number, run = q.take() {
 				if canShare {
-					fault, _, err := shared.play(run)
+					fault, _, err := shared.play(run, search.Scenes)
 					if canShare = fault == "" && err == nil; canShare {
 						continue
 					}
 					shared.close()
 				}
-				if fault, culprits, err := fresh.play(run); err != nil || fault != "" {
+				if fault, culprits, err := fresh.play(run, search.Scenes); err != nil || fault != "" {
 					q.stop(finding{number, run, fault, culprits})
 					return err
 				}
@@ -90,7 +102,7 @@ func (search Search) Run(ctx context.Context, engines []player.Engine, of *api.A
 		if time.Now().After(deadline) {
 			return false
 		}
-		again, _, _ := culprits.play(smaller) // an error is not this fault
+		again, _, _ := culprits.play(smaller, search.Scenes) // an error is not this fault
 		return again == q.found.fault
 	})
 	culprits.expectThrows(q.outcome.Found)
@@ -201,7 +213,7 @@ func (all sessions) close() {
 
 // play returns the kind of fault that a run shows, or "", and the sessions that
 // are enough to show it.
-func (all sessions) play(run *scenario.Scenario) (fault string, culprits []int, err error) {
+func (all sessions) play(run *scenario.Scenario, judge SceneJudge) (fault string, culprits []int, err error) {
 	script := run.Script("")
 	results, errs := make([]player.Result, len(all)), make([]error, len(all))
 	var playing sync.WaitGroup
@@ -224,6 +236,9 @@ func (all sessions) play(run *scenario.Scenario) (fault string, culprits []int, 
 		if result.Recording.Hash != results[0].Recording.Hash {
 			return "disagreed", []int{0, i}, nil
 		}
+	}
+	if judge.of(script, results[0]) != nil {
+		return "scene", []int{0}, nil
 	}
 	return "", nil, nil
 }

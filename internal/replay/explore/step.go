@@ -7,25 +7,33 @@ import (
 	"path"
 	"slices"
 
-	"github.com/caliber/caliber/internal/phone"
-
 	"github.com/bmatcuk/doublestar/v4"
 	"github.com/caliber/caliber/internal/base/diag"
 	"github.com/caliber/caliber/internal/base/fsx"
 	"github.com/caliber/caliber/internal/base/step"
 	"github.com/caliber/caliber/internal/base/words"
 	"github.com/caliber/caliber/internal/core"
+	"github.com/caliber/caliber/internal/phone"
 	"github.com/caliber/caliber/internal/project"
 	"github.com/caliber/caliber/internal/replay"
 	"github.com/caliber/caliber/internal/replay/player"
 	"github.com/caliber/caliber/internal/replay/scenario"
 )
 
-// Step searches, and keeps what it finds as a scenario.
-func Step(p *project.Project, search Search) *step.Of[step.None] {
+// Views are those that draw a project's scenes.
+type Views struct {
+	Needs []*step.Step // the steps that Judge reads
+	Judge func(*step.Job) SceneJudge
+}
+
+// Step searches, and keeps what it finds as a scenario. A project with no target has no views.
+func Step(p *project.Project, search Search, views *Views) *step.Of[step.None] {
 	s := step.Step{Name: "explore", Group: step.Engine, Always: true, Needs: replay.NeedsOfQuickJS(p)}
 	if phone.StateOf(p) == phone.Ready {
 		s.Needs = append(s.Needs, phone.Build(p).Step)
+	}
+	if views != nil {
+		s.Needs = append(s.Needs, views.Needs...)
 	}
 	return project.Define(p, s, func(ctx context.Context, job *step.Job) (step.None, error) {
 		var engines []player.Engine
@@ -38,6 +46,9 @@ func Step(p *project.Project, search Search) *step.Of[step.None] {
 				return step.None{}, err
 			}
 			engines = append(engines, engine)
+		}
+		if views != nil {
+			search.Scenes, engines[0].SeeScenes = views.Judge(job), true
 		}
 		var known []*scenario.Scenario
 		for _, script := range replay.Scenarios(p).Value(job) {
@@ -61,7 +72,7 @@ func Step(p *project.Project, search Search) *step.Of[step.None] {
 			return step.None{}, err
 		}
 		job.Did("wrote %s", name)
-		d := diag.From(show(ctx, p, job, replayers, engines, outcome.Found.Script(name)))[0]
+		d := diag.From(show(ctx, p, job, replayers, engines, search.Scenes, outcome.Found.Script(name)))[0]
 		d.Fix = fmt.Sprintf("watch:parity now replays this from %s; fix the core, then run watch:golden to keep it as a test", name)
 		if !slices.ContainsFunc(p.Core.Scenarios, func(glob string) bool { return fsx.Match(glob, name) }) {
 			d.Fix = fmt.Sprintf("add %s to core.scenarios, and watch:parity replays this", name)
@@ -86,10 +97,13 @@ func keep(p *project.Project, run *scenario.Scenario) (string, error) {
 }
 
 // show plays a found run once more, and returns its fault as parity words it.
-func show(ctx context.Context, p *project.Project, job *step.Job, replayers []replay.Replayer, engines []player.Engine, script scenario.Script) error {
+func show(ctx context.Context, p *project.Project, job *step.Job, replayers []replay.Replayer, engines []player.Engine, judge SceneJudge, script scenario.Script) error {
 	for i, engine := range engines {
-		if _, err := engine.Record(ctx, script); err != nil {
+		result, err := engine.Record(ctx, script)
+		if err != nil {
 			return replayers[i].Explain(ctx, p, job, err)
+		} else if err := judge.of(script, result); err != nil {
+			return err
 		}
 	}
 	var mismatch *player.Mismatch
