@@ -16,7 +16,7 @@ import (
 )
 
 const (
-	maxTrials = 1000 // a field that is tried costs up to four short replays
+	maxTrials = 1000 // a field that is tried costs up to six short replays
 	maxLost   = 20   // after this many, the rest wait for the next run
 )
 
@@ -48,10 +48,10 @@ func lostFields(ctx context.Context, p *project.Project, job *step.Job, current 
 	if err != nil {
 		return err
 	}
-	t := trial{start: start, old: old, session: engine.Open(ctx), code: core.Bundle(p).Value(job).Code}
-	defer t.session.Close()
-	usual := t.play(old)
-	if retired = slices.DeleteFunc(retired, t.isKept(usual)); len(retired) > maxTrials {
+	session := engine.Open(ctx)
+	defer session.Close()
+	t := newTrial(session, start, old)
+	if retired = slices.DeleteFunc(retired, t.isKept(core.Bundle(p).Value(job).Code)); len(retired) > maxTrials {
 		return diag.Diagnostic{
 			Name: "save", Position: diag.Position{File: start.File},
 			Message: fmt.Sprintf("%d of this save's fields may have been renamed, such as %s, and the limit is %d", len(retired), retired[0].Field, maxTrials),
@@ -61,7 +61,7 @@ func lostFields(ctx context.Context, p *project.Project, job *step.Job, current 
 
 	var lost []diag.Diagnostic
 	for _, r := range retired {
-		if t.uses(r.Field, usual) {
+		if t.uses(r.Field) {
 			continue
 		} else if isRead, err := t.looksFor(ctx, p, job, r.Field); err != nil {
 			return err

@@ -7,9 +7,11 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"unicode"
 
 	"github.com/caliber/caliber/internal/base/step"
+	"github.com/caliber/caliber/internal/core"
 	"github.com/caliber/caliber/internal/project"
 	"github.com/caliber/caliber/internal/replay/player"
 	"github.com/caliber/caliber/internal/replay/scenario"
@@ -18,39 +20,54 @@ import (
 
 // A trial starts a core from variants of an old save, to see what it does with a field.
 type trial struct {
-	start   scenario.Script
 	old     string
 	session *player.Session
-	code    []byte
+	// glance saves at once, before play can wear a value down. It settles most fields, and at the
+	// least cost. playOn makes the scenarios' presses and calls.
+	glance, playOn probe
 }
 
-// events play on from a save, and then start from it again and save before play can wear a value down.
-func (t trial) events(save string) []string {
-	return []string{t.start.Relaunch("", save).Events, scenario.Load(save), fmt.Sprintf("start %d 0 %[1]d\nsave %[1]d\n", t.start.Start)}
+// A probe is one way to play from a save.
+type probe struct {
+	events func(save string) string
+	usual  func() outcome // from the old save as it is
 }
 
-// An outcome is all that came of those events.
+// An outcome is all that came of a probe.
 type outcome struct {
 	saves  []string
 	seen   uint32
 	failed bool
 }
 
-func (t trial) play(save string) outcome {
-	saves, seen, err := t.session.Saves(t.events(save)...)
+func newTrial(session *player.Session, start scenario.Script, old string) trial {
+	t := trial{old: old, session: session}
+	t.glance = t.newProbe(func(save string) string {
+		return scenario.Load(save) + fmt.Sprintf("zone 0 %s\nstart %d 0 %[2]d\nsave %[2]d\n", start.Zone, start.Start)
+	})
+	t.playOn = t.newProbe(func(save string) string { return start.Relaunch("", save).Events })
+	return t
+}
+
+func (t trial) newProbe(events func(save string) string) probe {
+	return probe{events, sync.OnceValue(func() outcome { return t.play(events(t.old)) })}
+}
+
+func (t trial) play(events string) outcome {
+	saves, seen, err := t.session.Saves(events)
 	return outcome{saves, seen, err != nil}
 }
 
 // isKept returns a test for a field that is copied to the next save, and has not been replaced. It
 // may be optional, or a record's key. A new field beside it has replaced it if the core fills that
 // in on starting, or if the code has only the new name.
-func (t trial) isKept(usual outcome) func(shape.Retirement) bool {
+func (t trial) isKept(code []byte) func(shape.Retirement) bool {
 	var onStarting shape.Current
-	if len(usual.saves) > 0 {
-		onStarting.Add(usual.saves[len(usual.saves)-1])
+	for _, save := range t.glance.usual().saves {
+		onStarting.Add(save)
 	}
 	inCode := map[string]bool{}
-	for _, word := range wordsOf(string(t.code)) {
+	for _, word := range wordsOf(string(code)) {
 		inCode[word] = true
 	}
 	isNamed := func(f shape.Field) bool {
@@ -76,12 +93,17 @@ func wordsOf(code string) []string {
 }
 
 // uses reports whether the core does anything else with another value in the field, or none.
-func (t trial) uses(field shape.Field, usual outcome) bool {
-	differs := func(other outcome) bool {
-		return other.seen != usual.seen || other.failed != usual.failed ||
-			!slices.EqualFunc(other.saves, usual.saves, func(a, b string) bool { return a == b || field.Remove(a) == field.Remove(b) })
+func (t trial) uses(field shape.Field) bool {
+	sameSave := func(a, b string) bool { return a == b || field.Remove(a) == field.Remove(b) }
+	for _, probe := range []probe{t.glance, t.playOn} {
+		for _, vary := range []func(string) string{field.Alter, field.Remove} {
+			usual, other := probe.usual(), t.play(probe.events(vary(t.old)))
+			if other.seen != usual.seen || other.failed != usual.failed || !slices.EqualFunc(other.saves, usual.saves, sameSave) {
+				return true
+			}
+		}
 	}
-	return differs(t.play(field.Alter(t.old))) || differs(t.play(field.Remove(t.old)))
+	return false
 }
 
 // looksFor reports whether the core asks for the field by name, as a migration does even when
@@ -90,7 +112,7 @@ func (t trial) uses(field shape.Field, usual outcome) bool {
 func (t trial) looksFor(ctx context.Context, p *project.Project, job *step.Job, field shape.Field) (bool, error) {
 	const found = "caliber: the field was read"
 	name, _ := json.Marshal(field.Name())
-	code := fmt.Appendf(slices.Clip(t.code), `
+	code := fmt.Appendf(slices.Clip(core.Bundle(p).Value(job).Code), `
 ;Object.defineProperty(Object.prototype, %s, {
   get() { console.log(%q); },
   set(value) { Object.defineProperty(this, %[1]s, { value, writable: true, enumerable: true, configurable: true }); },
@@ -102,7 +124,7 @@ func (t trial) looksFor(ctx context.Context, p *project.Project, job *step.Job, 
 	session := engine.Open(ctx)
 	defer session.Close()
 	reads := func(save string) (count int) {
-		trace := session.Play(t.events(save)...)
+		trace := session.Play(t.playOn.events(save))
 		trace.AllLogs = true
 		for more := true; more; { // a frame that fails has events too
 			more = trace.Next()

@@ -165,8 +165,8 @@ func (s *Session) record(script scenario.Script) (Result, error) {
 }
 
 // Saves plays events, and returns every save, with a checksum of all else that happened.
-func (s *Session) Saves(events ...string) (saves []string, seen uint32, _ error) {
-	t := s.Play(events...)
+func (s *Session) Saves(events string) (saves []string, seen uint32, _ error) {
+	t := s.Play(events)
 	for t.Next() {
 		for _, event := range t.Events {
 			if event.Kind == "save" {
