@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"runtime"
 	"slices"
+	"sync"
 
 	"github.com/caliber/caliber/internal/base/diag"
 	"github.com/caliber/caliber/internal/base/step"
@@ -13,6 +15,7 @@ import (
 	"github.com/caliber/caliber/internal/project"
 	"github.com/caliber/caliber/internal/replay/scenario"
 	"github.com/caliber/caliber/internal/replay/shape"
+	"golang.org/x/sync/errgroup"
 )
 
 const (
@@ -28,6 +31,26 @@ func currentShape(p *project.Project, job *step.Job) (current shape.Current) {
 		}
 	}
 	return current
+}
+
+// lostFieldsOfAll tries the old saves side by side. Its result is in the order of AllScripts.
+func lostFieldsOfAll(ctx context.Context, p *project.Project, job *step.Job) []error {
+	scripts := AllScripts(p, job)
+	losses := make([]error, len(scripts))
+	current := sync.OnceValue(func() shape.Current { return currentShape(p, job) })
+	var trials errgroup.Group
+	trials.SetLimit(runtime.GOMAXPROCS(0))
+	for i, script := range scripts {
+		// If the core cannot start from it, that is the error.
+		if script.Origin != "" && cmp.Or(OnNode(p).Value(job)[i].Failure, OnQuickJS(p).Value(job)[i].Failure) == nil {
+			trials.Go(func() error {
+				losses[i] = lostFields(ctx, p, job, current(), script)
+				return nil
+			})
+		}
+	}
+	_ = trials.Wait()
+	return losses
 }
 
 // lostFields names each field of an old save that seems to have been renamed, and whose value

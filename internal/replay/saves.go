@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"sync"
 
 	"github.com/caliber/caliber/internal/base/diag"
 	"github.com/caliber/caliber/internal/base/step"
@@ -13,7 +12,6 @@ import (
 	"github.com/caliber/caliber/internal/project"
 	"github.com/caliber/caliber/internal/replay/player"
 	"github.com/caliber/caliber/internal/replay/scenario"
-	"github.com/caliber/caliber/internal/replay/shape"
 )
 
 // Saves judges the starts from each final save and each old one, and the replays
@@ -25,13 +23,9 @@ func Saves(p *project.Project) *step.Of[step.None] {
 		s.Needs = append(s.Needs, r.results.Step)
 	}
 	return project.Define(p, s, func(ctx context.Context, job *step.Job) (step.None, error) {
-		current := sync.OnceValue(func() shape.Current { return currentShape(p, job) })
+		losses := lostFieldsOfAll(ctx, p, job)
 		for i, script := range AllScripts(p, job) {
-			err := judgeStart(ctx, p, job, replayers, i, script)
-			if err == nil && script.Origin != "" {
-				err = lostFields(ctx, p, job, current(), script)
-			}
-			job.Report(diag.From(err)...)
+			job.Report(diag.From(cmp.Or(judgeStart(ctx, p, job, replayers, i, script), losses[i]))...)
 			if result := OnQuickJS(p).Value(job)[i]; result.ExtraSaves != nil {
 				job.Report(diag.From(judgeExtraSaves(ctx, p, job, script, result))...)
 			}

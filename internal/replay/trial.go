@@ -10,6 +10,7 @@ import (
 	"sync"
 	"unicode"
 
+	"github.com/caliber/caliber/internal/base/fsx"
 	"github.com/caliber/caliber/internal/base/step"
 	"github.com/caliber/caliber/internal/core"
 	"github.com/caliber/caliber/internal/project"
@@ -20,6 +21,7 @@ import (
 
 // A trial starts a core from variants of an old save, to see what it does with a field.
 type trial struct {
+	start   scenario.Script
 	old     string
 	session *player.Session
 	// glance saves at once, before play can wear a value down. It settles most fields, and at the
@@ -41,7 +43,7 @@ type outcome struct {
 }
 
 func newTrial(session *player.Session, start scenario.Script, old string) trial {
-	t := trial{old: old, session: session}
+	t := trial{start: start, old: old, session: session}
 	t.glance = t.newProbe(func(save string) string {
 		return scenario.Load(save) + fmt.Sprintf("zone 0 %s\nstart %d 0 %[2]d\nsave %[2]d\n", start.Zone, start.Start)
 	})
@@ -117,7 +119,7 @@ func (t trial) looksFor(ctx context.Context, p *project.Project, job *step.Job, 
   get() { console.log(%q); },
   set(value) { Object.defineProperty(this, %[1]s, { value, writable: true, enumerable: true, configurable: true }); },
 });`, name, found)
-	engine, err := nodeWith(ctx, p, job, "replay/lost", code)
+	engine, err := nodeWith(ctx, p, job, "replay/lost/"+fsx.Digest([]byte(t.start.File))[:8], code)
 	if err != nil {
 		return false, err
 	}
