@@ -2,6 +2,7 @@
 import { startCore } from "../sdk/lifecycle/checked-core";
 import { capture } from "../sdk/lifecycle/errors";
 import { logText } from "./log";
+import { watchingForLoss } from "./lossy";
 import { Player, Saving } from "./player";
 import { createTrace } from "./trace";
 
@@ -26,29 +27,6 @@ export function describeWithStack(thrown) {
   if (typeof thrown === "string") return thrown.slice(0, 8000);
   const { text, frames } = capture(thrown);
   return text + frames;
-}
-
-/**
- * Returns a JSON.stringify that, while isOn, calls found where it makes null of a NaN.
- * @param {typeof JSON.stringify} stringify
- * @param {() => boolean} isOn
- * @param {(error: Error) => void} found
- * @returns {typeof JSON.stringify}
- */
-function watchingForNaN(stringify, isOn, found) {
-  return (/** @type {unknown} */ value, /** @type {any} */ replacer, /** @type {any} */ space) => {
-    if (!isOn()) return stringify(value, replacer, space);
-    /** @this {unknown} @param {string} key @param {unknown} member */
-    function watch(key, member) {
-      const result = typeof replacer === "function" ? replacer.call(this, key, member) : member;
-      const isKept = key === "" || !Array.isArray(replacer) || Array.isArray(this) || replacer.includes(key);
-      if (isKept && Number.isNaN(result))
-        found(new TypeError(`NaN reached JSON.stringify, at ${stringify(key)}`));
-      return isKept ? result : undefined;
-    }
-    const text = stringify(value, watch, space);
-    return Array.isArray(replacer) ? stringify(value, replacer, space) : text;
-  };
 }
 
 /**
@@ -77,11 +55,18 @@ export function createLoop(shell, width, height) {
   let core;
   /** @type {Wrap | undefined} */
   let wrap;
-  /** @type {Error | undefined} */
-  let nan;
+  let stringifyScene = stringify;
+  /** It is kept for later, since the core could catch it. @type {Error | undefined} */
+  let refusal;
+  /** A store may make its text in a call, for save() to return later. @type {import("./lossy").Loss[]} */
+  let recentLosses = [];
 
   const player = new Player({
     ...trace,
+    line(kind, text) {
+      if (kind === "save") refusal ??= recentLosses.find((loss) => text.includes(loss.text))?.error;
+      trace.line(kind, text);
+    },
     setZone: shell.setZone,
     mayHaveJobs: shell.mayHaveJobs,
     setNow(ms) {
@@ -93,30 +78,31 @@ export function createLoop(shell, width, height) {
     },
     start(saved) {
       const host = { saved, haptic: trace.line.bind(null, "haptic") };
-      return startCore(core, host, width * height, wrap?.(stringify) ?? stringify);
+      return startCore(core, host, width * height, stringifyScene);
     },
     setSaving(kind) {
       saving = kind;
     },
     hour: () => new Date(now).getHours(),
     refuseNaN(onlyInSaves) {
-      const isOn = () => !onlyInSaves || saving !== Saving.No;
-      // The error is kept for later, since the core could catch it.
       wrap = (own) =>
-        watchingForNaN(own, isOn, (error) => {
-          nan ??= error;
+        watchingForLoss(own, (loss) => {
+          if (saving !== Saving.No || (loss.isOfNaN && !onlyInSaves)) refusal ??= loss.error;
+          // Any save may hold a bare null or {}.
+          else if (loss.text.length > "null".length) recentLosses = [loss, ...recentLosses.slice(0, 15)];
         });
+      stringifyScene = onlyInSaves ? stringify : wrap(stringify);
     },
   });
 
   return async (/** @type {string} */ batch) => {
     try {
       for (const _ of player.play(batch)) await shell.settle();
-      if (nan) throw nan;
+      if (refusal) throw refusal;
       if (batch === "") trace.line("done", "{}");
       return true;
     } catch (thrown) {
-      trace.line("error", describeWithStack(nan ?? thrown));
+      trace.line("error", describeWithStack(refusal ?? thrown));
       return false;
     } finally {
       trace.flush();

@@ -45,7 +45,7 @@ export interface Engine<Layers> {
   calibrate?(): void;
   beginWork?(): void;
   endWork?(work: Work): void;
-  /** Node has this. It makes a NaN in JSON.stringify an error, in saves or everywhere. */
+  /** Node has this. It refuses what JSON.stringify loses from a save, and unless told otherwise a NaN anywhere. */
   refuseNaN?(onlyInSaves: boolean): void;
 }
 

@@ -33,7 +33,7 @@ type Engine struct {
 	// app makes them. One replay cannot serve for both: a save() that sorts or flushes
 	// something would hide a disagreement, a slow frame or a full heap.
 	TriesExtraSaves bool
-	// RefusesNaN makes Record fail on a NaN in a save. It is for Node.
+	// RefusesNaN makes Record fail on a NaN, a Map or a Set in a save. It is for Node.
 	RefusesNaN bool
 	// Command starts a process that reads events from standard input.
 	Command func(context.Context) *exec.Cmd
