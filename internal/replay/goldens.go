@@ -55,6 +55,13 @@ func Goldens(p *project.Project, only string) *step.Of[step.None] {
 	s := step.Step{Name: "golden", Group: step.Engine, Needs: step.List(scripts.Step, results.Step), Always: true}
 	return project.Define(p, s, func(ctx context.Context, job *step.Job) (step.None, error) {
 		job.Summary("recorded from Node")
+		engine, err := Node(ctx, p, job)
+		if err != nil {
+			return step.None{}, err
+		}
+		engine.SeeScenes = len(p.Targets) > 0
+		node := engine.Open(ctx)
+		defer node.Close()
 		var account string
 		mismatches := []player.Mismatch{}
 		for i, script := range scripts.Value(job) {
@@ -63,7 +70,7 @@ func Goldens(p *project.Project, only string) *step.Of[step.None] {
 			if only != "" && script.File != only || golden.Matches(old, recording) {
 				continue
 			}
-			if err := record(ctx, p, job, script, old, recording); err != nil {
+			if err := record(ctx, p, job, node, script, old, recording); err != nil {
 				return step.None{}, err
 			}
 			if before, err := golden.Decode(name, ourSide(ctx, p.Path(name), old)); err != nil {
@@ -83,12 +90,12 @@ func Goldens(p *project.Project, only string) *step.Of[step.None] {
 }
 
 // record replaces a scenario's golden, whose old text is given.
-func record(ctx context.Context, p *project.Project, job *step.Job, script scenario.Script, old []byte, recording player.Recording) error {
+func record(ctx context.Context, p *project.Project, job *step.Job, node *player.Session, script scenario.Script, old []byte, recording player.Recording) error {
 	name := golden.PathFor(script.File)
 	if err := p.Writer.Permit(ctx, []string{name}); err != nil {
 		return err
 	}
-	if err := keepSaves(ctx, p, job, script, old, recording.Save); err != nil {
+	if err := keepSaves(ctx, p, job, node, script, old, recording.Save); err != nil {
 		return err
 	}
 	text, err := golden.Encode(recording)

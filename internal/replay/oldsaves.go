@@ -1,22 +1,16 @@
 package replay
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"maps"
 	"path"
-	"path/filepath"
 	"slices"
 
-	"github.com/caliber/caliber/internal/base/fsx"
-	"github.com/caliber/caliber/internal/base/git"
 	"github.com/caliber/caliber/internal/base/step"
 	"github.com/caliber/caliber/internal/base/words"
 	"github.com/caliber/caliber/internal/project"
-	"github.com/caliber/caliber/internal/replay/golden"
 	"github.com/caliber/caliber/internal/replay/scenario"
-	"github.com/caliber/caliber/internal/replay/shape"
 )
 
 // OldSaves returns a script for each save of an earlier version. It starts when the
@@ -70,48 +64,11 @@ func readSaves(p *project.Project, job *step.Job, dir string) (map[string]string
 	return kept, errors.Join(errs...)
 }
 
-// keepSaves keeps the save of a golden that is about to be replaced, if the new one
-// has another shape. In a repository that is the committed golden's save, since
-// no wearer can have one that was never committed. A merge has one on each side.
-func keepSaves(ctx context.Context, p *project.Project, job *step.Job, script scenario.Script, replaced []byte, next string) error {
-	name := golden.PathFor(script.File)
-	if old, err := golden.Decode(name, replaced); err == nil && shape.Same(old.Save, next) {
-		return nil
-	}
-	goldens := [][]byte{replaced}
-	if file := fsx.Real(p.Path(name)); fsx.Repository(filepath.Dir(file)) != "" {
-		ours, oursErr := git.Show(ctx, file, "HEAD")
-		theirs, theirsErr := git.Show(ctx, file, ":3")
-		if err := cmp.Or(oursErr, theirsErr); err != nil {
-			return err
-		}
-		goldens = [][]byte{ours, theirs}
-		if ours, theirs, conflict := git.Sides(ours); conflict >= 0 {
-			goldens = [][]byte{ours, theirs}
-		}
-	}
-	for _, text := range goldens {
-		if old, err := golden.Decode(name, text); err == nil && !shape.Same(old.Save, next) {
-			if err := keepSave(p, job, script, old.Save); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
-}
-
-// keepSave adds a save to those beside a scenario, unless one of them stands for it.
-func keepSave(p *project.Project, job *step.Job, script scenario.Script, old string) error {
-	kept, err := readSaves(p, job, savesDir(script.File))
+// ReadOldSave returns the save that one of OldSaves starts from.
+func ReadOldSave(p *project.Project, job *step.Job, start scenario.Script) (string, error) {
+	data, err := job.ReadFile(p.Path(start.File), maxSaveSize)
 	if err != nil {
-		return err
+		return "", err
 	}
-	for _, save := range kept {
-		if shape.StandsFor(save, old) {
-			return nil
-		}
-	}
-	file, data := encodeSave(script.File, old)
-	job.Did("kept the old save as %s, since its shape has changed", file)
-	return fsx.WriteFile(p.Path(file), data)
+	return decodeSave(start.File, data)
 }

@@ -23,7 +23,10 @@ func Saves(p *project.Project) *step.Of[step.None] {
 		s.Needs = append(s.Needs, r.results.Step)
 	}
 	return project.Define(p, s, func(ctx context.Context, job *step.Job) (step.None, error) {
-		losses := lostFieldsOfAll(ctx, p, job)
+		losses, err := lostFields(ctx, p, job)
+		if err != nil {
+			return step.None{}, err
+		}
 		for i, script := range AllScripts(p, job) {
 			job.Report(diag.From(cmp.Or(judgeStart(ctx, p, job, replayers, i, script), losses[i]))...)
 			if result := OnQuickJS(p).Value(job)[i]; result.ExtraSaves != nil {

@@ -50,7 +50,7 @@ type Core struct {
 	Allow         []string          `toml:"allow" doc:"Globs of packages' files let through the import guard."`
 	Deny          []string          `toml:"deny" doc:"Globs of the project's own files that must stay out."`
 	AllowRequire  []string          `toml:"allow_require" doc:"Globs of files whose require() may stay unresolved. On a watch it throws."`
-	DroppedFields []string          `toml:"dropped_fields" doc:"Fields of old saves that the core ignores on purpose, such as pets[].mood."`
+	DroppedFields []string          `toml:"dropped_fields" doc:"Fields of old saves whose values need not last, such as pets[].mood."`
 	Scenarios     []string          `toml:"scenarios" doc:"Globs of the scenario files."`
 	Define        map[string]string `toml:"define" doc:"Identifiers to replace with constant expressions, as in esbuild."`
 }

@@ -238,7 +238,7 @@ func (all sessions) play(run *scenario.Scenario, judge SceneJudge) (fault string
 		}
 	}
 	if judge.of(script, results[0]) != nil {
-		return "scene", []int{0}, nil
+		fault, culprits = "scene", []int{0}
 	}
-	return "", nil, nil
+	return fault, culprits, nil
 }

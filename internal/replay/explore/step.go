@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"path"
 	"slices"
+	"time"
 
 	"github.com/bmatcuk/doublestar/v4"
 	"github.com/caliber/caliber/internal/base/diag"
@@ -28,7 +29,7 @@ type Views struct {
 
 // Step searches, and keeps what it finds as a scenario. A project with no target has no views.
 func Step(p *project.Project, search Search, views *Views) *step.Of[step.None] {
-	s := step.Step{Name: "explore", Group: step.Engine, Always: true, Needs: replay.NeedsOfQuickJS(p)}
+	s := step.Step{Name: "explore", Group: step.Engine, Always: true, Needs: replay.NeedsOfQuickJS(p, replay.OldSaves(p).Step)}
 	if phone.StateOf(p) == phone.Ready {
 		s.Needs = append(s.Needs, phone.Build(p).Step)
 	}
@@ -50,16 +51,9 @@ func Step(p *project.Project, search Search, views *Views) *step.Of[step.None] {
 		if views != nil {
 			search.Scenes, engines[0].SeeScenes = views.Judge(job), true
 		}
-		var known []*scenario.Scenario
-		for _, script := range replay.Scenarios(p).Value(job) {
-			parsed, err := replay.ReadScenario(p, job, script.File)
-			if err != nil {
-				return step.None{}, err
-			}
-			if parsed.Saved != "" { // a run that is found is written elsewhere
-				parsed.Saved = fsx.Rel(p.Path(scenarioDir(p)), p.Path(path.Join(path.Dir(script.File), parsed.Saved)))
-			}
-			known = append(known, parsed)
+		known, err := beginnings(p, job)
+		if err != nil {
+			return step.None{}, err
 		}
 
 		outcome, err := search.Run(ctx, engines, core.API(p).Value(job), known, job.Progress)
@@ -79,6 +73,33 @@ func Step(p *project.Project, search Search, views *Views) *step.Of[step.None] {
 		}
 		return step.None{}, d
 	})
+}
+
+// beginnings returns the project's scenarios, and one that only starts from each old save.
+func beginnings(p *project.Project, job *step.Job) (known []*scenario.Scenario, _ error) {
+	// A run that is found is written to this folder.
+	fromDir := func(file string) string { return fsx.Rel(p.Path(scenarioDir(p)), p.Path(file)) }
+	for _, script := range replay.Scenarios(p).Value(job) {
+		parsed, err := replay.ReadScenario(p, job, script.File)
+		if err != nil {
+			return nil, err
+		}
+		if parsed.Saved != "" {
+			parsed.Saved = fromDir(path.Join(path.Dir(script.File), parsed.Saved))
+		}
+		known = append(known, parsed)
+	}
+	for _, start := range replay.OldSaves(p).Value(job) {
+		save, err := replay.ReadOldSave(p, job, start)
+		if err != nil {
+			return nil, err
+		}
+		known = append(known, &scenario.Scenario{
+			Timezone: start.Zone, Start: scenario.At(time.UnixMilli(start.Start)), Duration: scenario.DefaultStep, Step: scenario.DefaultStep,
+			Saved: fromDir(start.File), Save: &save,
+		})
+	}
+	return known, nil
 }
 
 func scenarioDir(p *project.Project) string {

@@ -135,7 +135,7 @@ func (s *Scenario) Script(file string) Script {
 // Relaunch returns a script that starts from a save when this one has ended,
 // plays on for a second, makes its presses and calls, and saves along the way. A NaN that reaches JSON fails it.
 func (s Script) Relaunch(origin, save string) Script {
-	next := Scenario{Timezone: s.Zone, Start: At(time.UnixMilli(s.End)), Duration: 1000, Step: defaultStep, CallsMayRefuse: true}
+	next := Scenario{Timezone: s.Zone, Start: At(time.UnixMilli(s.End)), Duration: 1000, Step: DefaultStep, CallsMayRefuse: true}
 	// A later press could hide a NaN, but a large save is too slow to repeat.
 	const largeSave = 16 << 10
 	for i, input := range s.Tries {
@@ -144,7 +144,7 @@ func (s Script) Relaunch(origin, save string) Script {
 		}
 		input.At = next.Duration
 		next.Inputs = append(next.Inputs, input)
-		next.Duration += 2 * defaultStep
+		next.Duration += 2 * DefaultStep
 	}
 	script := next.Script(s.File)
 	script.Events, script.Origin = loadAmong("refuse-nan 0\n", save, script.Events), origin

@@ -39,7 +39,8 @@ const MaxFrames = 100_000_000
 // The wall clock stays within these years.
 const firstYear, lastYear = 1970, 2199
 
-const defaultStep = 33
+// DefaultStep is the time between frames on a watch.
+const DefaultStep = 33
 
 const unset = Duration(-1)
 
@@ -48,7 +49,7 @@ type key = tomlfile.Key
 // Parse reads a scenario file. Its inputs come back in order of time.
 func Parse(name string, data []byte) (*Scenario, error) {
 	s := &Scenario{
-		Timezone: "UTC", Duration: unset, Step: defaultStep,
+		Timezone: "UTC", Duration: unset, Step: DefaultStep,
 		Start: Start{Time: time.Date(2026, 1, 1, 12, 0, 0, 0, time.UTC), local: true},
 	}
 	f, err := tomlfile.Decode(name, data, s)

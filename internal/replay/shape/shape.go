@@ -29,6 +29,9 @@ type shape struct {
 	kinds   string // sorted: b for boolean, n number, s string, [ array, { object
 	fields  map[string]*shape
 	members *shape // an array's elements, or a record's values
+	// isOpen is set for an object that was seen empty or with data for keys, and so is a record.
+	isOpen bool
+	spans  []span // in a Save, where its numbers, strings and booleans are
 }
 
 var (
@@ -108,6 +111,7 @@ func (s *shape) addObject(object map[string]any) {
 			data++
 		}
 	}
+	s.isOpen = s.isOpen || len(object) == 0 || data > 0
 	for key, value := range object {
 		if 2*data > len(object) || isData(key) {
 			s.members = s.members.add(value)
