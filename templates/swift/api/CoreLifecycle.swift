@@ -32,13 +32,17 @@ public final class CoreLifecycle: ObservableObject {
 
     init(folder: URL, scene: (any (Decodable & Sendable).Type)? = nil) throws {
         try FileManager.default.createDirectory(at: folder, withIntermediateDirectories: true)
-        host = PxHost(folder: folder, locksFolder: true) { [weak self] output in
+        // Only the main actor may hold self. If the core's thread let go of it last, deinit would wait for itself.
+        let take: @MainActor @Sendable (PxHost.Output, Result<(any Sendable)?, any Error>) -> Void = { [weak self] in
+            self?.take($0, scene: $1)
+        }
+        host = PxHost(folder: folder, locksFolder: true) { output in
             // A scene can be large, so it is decoded here, on the core's thread.
             let decoded = Result<(any Sendable)?, any Error> {
                 guard case .scene(let json) = output, let scene = scene else { return nil }
                 return try CoreJSON.decode(scene, from: json)
             }
-            DispatchQueue.main.async { [self] in self?.take(output, scene: decoded) }
+            DispatchQueue.main.async { take(output, decoded) }
         }
         try host.waitUntilOpen()
     }

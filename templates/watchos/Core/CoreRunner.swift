@@ -12,9 +12,8 @@ final class CoreRunner: ObservableObject, @unchecked Sendable {
 
     init(haptic: @escaping @MainActor (String) -> Void) {
         self.haptic = haptic
-        let output: @Sendable (PxHost.Output) -> Void = { [weak self] output in
-            DispatchQueue.main.async { [self] in self?.take(output) }
-        }
+        let take: @MainActor @Sendable (PxHost.Output) -> Void = { [weak self] in self?.take($0) }
+        let output: @Sendable (PxHost.Output) -> Void = { output in DispatchQueue.main.async { take(output) } }
         if ProcessInfo.processInfo.arguments.contains("--self-test") {
             message = "Running the self-test…"
             PxHost.selfTest { output(.message($0)) }
