@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"runtime"
-	"slices"
 
 	"github.com/caliber/caliber/internal/base/step"
 	"github.com/caliber/caliber/internal/core"
@@ -52,10 +51,8 @@ func todaysCore(p *project.Project, job *step.Job) loss.Core {
 	}
 	for i, script := range Scenarios(p).Value(job) {
 		if script.SavedFile == "" { // any other may carry old fields along
-			today.Saves = append(today.Saves, shape.Read(OnNode(p).Value(job)[i].Recording.Save))
-		}
-		if !slices.Contains(today.Ends, script.End) {
-			today.Ends = append(today.Ends, script.End)
+			save := shape.Read(OnNode(p).Value(job)[i].Recording.Save)
+			today.Saves = append(today.Saves, loss.OwnSave{Save: save, At: loss.Moment{Zone: script.Zone, Ms: script.End}})
 		}
 	}
 	return today

@@ -64,7 +64,9 @@ export function createLoop(shell, width, height) {
   const player = new Player({
     ...trace,
     line(kind, text) {
-      if (kind === "save") refusal ??= recentLosses.find((loss) => text.includes(loss.text))?.error;
+      // The save may hold that text as a string of JSON.
+      const holds = (/** @type {string} */ part) => text.includes(part) || text.includes(stringify(part));
+      if (kind === "save") refusal ??= recentLosses.find((loss) => holds(loss.text))?.error;
       trace.line(kind, text);
     },
     setZone: shell.setZone,

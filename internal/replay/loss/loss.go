@@ -22,24 +22,34 @@ const (
 
 // Core is what is known of today's core.
 type Core struct {
-	Code    []byte       // its bundle
-	Saves   []shape.Save // the final saves of the scenarios that start from none
-	Ends    []int64      // the times at which the scenarios end
-	Dropped shape.Set    // the fields that it loses on purpose
+	Code    []byte    // its bundle
+	Saves   []OwnSave // the final saves of the scenarios that start from none
+	Dropped shape.Set // the fields whose values need not last
+}
+
+// An OwnSave is one that today's core wrote.
+type OwnSave struct {
+	shape.Save
+	At Moment
 }
 
 // Find returns an error for each field that is lost on starting from a save. The session
 // plays the core, and start is the script that starts it from that save.
 func (c Core) Find(session *player.Session, start scenario.Script, text string) error {
-	at, old := diag.Position{File: start.File}, shape.Read(text)
-	t := newTrial(session, c.Code, old, glance(start.Zone, start.Start))
+	at, old, now := diag.Position{File: start.File}, shape.Read(text), Moment{start.Zone, start.Start}
+	t := newTrial(session, old, now)
+	c.Saves = append(slices.Clip(c.Saves), OwnSave{shape.Read(t.fresh().save()), now})
+	var current shape.Current
+	for _, own := range c.Saves {
+		current.Add(own.Save)
+	}
 	t.addProbe(func(save string) string { return start.Relaunch("", save).Events })
-	for _, end := range c.Ends { // a count for today matters only on the day on which it was saved
-		t.addProbe(glance(start.Zone, end))
+	for _, moment := range c.whenItMayMatter(start.Zone, text) {
+		t.addProbe(moment.glance)
 	}
 
 	next := shape.Read(t.usual().save())
-	gone, added := shape.Changes(old, append(slices.Clip(c.Saves), shape.Read(t.fresh().save())))
+	gone, added := current.Gone(old), current.Added(old)
 	doubtful := slices.DeleteFunc(old.Fields(), func(field shape.Field) bool {
 		if gone.Has(field) {
 			return c.Dropped.Has(field) || added == nil // nothing has taken its place
@@ -56,41 +66,51 @@ func (c Core) Find(session *player.Session, start scenario.Script, text string) 
 
 	var lost []diag.Diagnostic
 	for _, field := range doubtful {
-		isGone := gone.Has(field)
-		if len(lost) == maxLost || !t.ignores(field, isGone) || !isGone && c.forgets(session, start, field) {
-			continue
+		if len(lost) == maxLost {
+			break
+		} else if gone.Has(field) && t.try(field, wordsBeside(field.Name(), c.Code), withoutStale(current)) == ignored {
+			lost = append(lost, describe(at, field, added))
+		} else if !gone.Has(field) && c.lasts(session, field) && t.try(field, nil, nil) == ignored {
+			lost = append(lost, describe(at, field, nil))
 		}
-		lost = append(lost, describe(at, field, isGone, added))
 	}
-	// Other text has no fields to vary, so it is lost only as a whole.
-	isText := text != "" && !json.Valid([]byte(text))
-	if t.isDiscarded() && (lost != nil || isText && next.Text != text) {
+	// Text that is not JSON has no fields to vary, so it is lost only as a whole.
+	hasChanged := len(doubtful) > 0 || text != "" && text != next.Text && !json.Valid([]byte(text))
+	if t.usual().equals(t.fresh(), nil) && (lost != nil || hasChanged && t.ignoresAll()) {
 		return diag.Diagnostic{
 			Name: "save", Position: at, Message: "the core discards this save, and starts as if there were none",
-			Fix: "migrate it in createCore, or delete this file if no user has a save like it",
+			Fix: "migrate it in createCore, or delete this file if it holds nothing that a user would miss",
 		}
 	}
 	return diag.Join(lost)
 }
 
-// forgets reports whether the core also ignores the field in a save of its own, once that
-// is old. Such a field is not meant to last, like the time of saving or an open menu.
-func (c Core) forgets(session *player.Session, start scenario.Script, field shape.Field) bool {
-	const longAfter = 400 * 24 * 3600 * 1000
-	i := slices.IndexFunc(c.Saves, func(own shape.Save) bool { return own.Values(field) != nil })
-	return i >= 0 && newTrial(session, c.Code, c.Saves[i], glance(start.Zone, slices.Max(c.Ends)+longAfter)).ignores(field, false)
+// lasts reports whether a field is meant to last. It is not if the core makes no use of it
+// in a save of its own either, as with the time of saving or an open menu.
+func (c Core) lasts(session *player.Session, field shape.Field) bool {
+	i := slices.IndexFunc(c.Saves, func(own OwnSave) bool { return own.Values(field) != nil })
+	return i < 0 || newTrial(session, c.Saves[i].Save, c.Saves[i].At).try(field, nil, nil) == used
 }
 
-func describe(at diag.Position, field shape.Field, isGone bool, added []string) diag.Diagnostic {
+// withoutStale blanks the fields that today's saves lack. To be copied into one is not to be used.
+func withoutStale(current shape.Current) func(string) string {
+	return func(text string) string {
+		save := shape.Read(text)
+		stale := current.Gone(save)
+		return save.Replace(func(string) string { return "" }, slices.DeleteFunc(save.Fields(), func(f shape.Field) bool { return !stale.Has(f) })...)
+	}
+}
+
+func describe(at diag.Position, field shape.Field, added []string) diag.Diagnostic {
 	const most = 5
 	d := diag.Diagnostic{
 		Name: "save", Position: at, Message: fmt.Sprintf("the core ignores this save's %s, so its value is lost", field),
-		Fix: fmt.Sprintf("migrate it in createCore, or add %q to dropped_fields under [core] in caliber.toml", field),
+		Fix: fmt.Sprintf("migrate it in createCore, or if it need not last, add %q to dropped_fields under [core] in caliber.toml", field),
 	}
-	if isGone {
+	if added != nil {
 		d.Notes = []string{
 			"new saves have " + words.List(added[:min(len(added), most)]) + ", which this one lacks",
-			"if the field is optional and still in use, add a scenario that sets it",
+			"if it is kept in an optional field, add a scenario that sets that",
 		}
 	}
 	return d

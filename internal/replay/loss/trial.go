@@ -1,19 +1,16 @@
 package loss
 
 import (
-	"fmt"
 	"slices"
 	"sync"
 
 	"github.com/caliber/caliber/internal/replay/player"
-	"github.com/caliber/caliber/internal/replay/scenario"
 	"github.com/caliber/caliber/internal/replay/shape"
 )
 
 // A trial starts a core from variants of one save.
 type trial struct {
 	session *player.Session
-	code    []byte
 	save    shape.Save
 	// The first probe is a glance, which settles most fields at the least cost.
 	probes []probe
@@ -26,21 +23,10 @@ type probe struct {
 	usual  func() outcome // from the save as it is
 }
 
-// glance starts and saves at once, before play can wear a value down. With "" it loads no save.
-func glance(zone string, at int64) func(save string) string {
-	return func(save string) string {
-		events := fmt.Sprintf("zone 0 %s\nstart %d 0 %[2]d\nsave %[2]d\n", zone, at)
-		if save == "" {
-			return events
-		}
-		return scenario.Load(save) + events
-	}
-}
-
-func newTrial(session *player.Session, code []byte, save shape.Save, glance func(string) string) *trial {
-	t := &trial{session: session, code: code, save: save}
-	t.fresh = sync.OnceValue(func() outcome { return t.play(glance("")) })
-	t.addProbe(glance)
+func newTrial(session *player.Session, save shape.Save, at Moment) *trial {
+	t := &trial{session: session, save: save}
+	t.fresh = sync.OnceValue(func() outcome { return t.play(at.glance("")) })
+	t.addProbe(at.glance)
 	return t
 }
 
@@ -50,33 +36,44 @@ func (t *trial) addProbe(events func(save string) string) {
 
 func (t *trial) usual() outcome { return t.probes[0].usual() }
 
-func (t *trial) isDiscarded() bool { return t.usual().equals(t.fresh(), nil) }
+// A verdict is what a core does with a field.
+type verdict int
 
-// ignores reports whether the core does the same with other values in the field. For a field
-// that is gone, being copied to the next save is not enough.
-func (t *trial) ignores(field shape.Field, isGone bool) bool {
-	var besides shape.Field
-	if isGone {
-		besides = field
-	}
-	// A variant that the core refuses says only that it validates the field.
+const (
+	used verdict = iota
+	ignored
+	refused // it accepts no other value, as with a version or a checksum
+)
+
+// try gives a field other values, among them those words. If there is a filter, saves are
+// compared through it.
+func (t *trial) try(field shape.Field, words func() []string, filter func(save string) string) verdict {
 	var accepted []string
-	for variant := range variants(t.save, field, t.code) {
+	for variant := range variants(t.save, field, words) {
 		switch other := t.play(t.probes[0].events(variant)); {
-		case other.equals(t.usual(), besides):
+		case other.equals(t.usual(), filter):
 			accepted = append(accepted, variant)
 		case !other.failed && !other.equals(t.fresh(), nil):
-			return false
+			return used
 		}
 	}
+	if accepted == nil {
+		return refused
+	}
+	const mostToPlayOn = 3
 	for _, probe := range t.probes[1:] {
-		for _, variant := range accepted {
-			if !t.play(probe.events(variant)).equals(probe.usual(), besides) {
-				return false
+		for _, variant := range accepted[:min(len(accepted), mostToPlayOn)] {
+			if !t.play(probe.events(variant)).equals(probe.usual(), filter) {
+				return used
 			}
 		}
 	}
-	return accepted != nil
+	return ignored
+}
+
+func (t *trial) ignoresAll() bool {
+	fields := t.save.Fields()
+	return !slices.ContainsFunc(fields[:min(len(fields), maxTrials)], func(field shape.Field) bool { return t.try(field, nil, nil) != ignored })
 }
 
 // An outcome is all that came of a probe.
@@ -98,9 +95,7 @@ func (o outcome) save() string {
 	return o.saves[0]
 }
 
-// equals leaves one field of the saves out of account, unless that is nil.
-func (o outcome) equals(other outcome, besides shape.Field) bool {
-	blank := func(save string) string { return shape.Read(save).Replace(besides, func(string) string { return "" }) }
+func (o outcome) equals(other outcome, filter func(save string) string) bool {
 	return o.seen == other.seen && o.failed == other.failed &&
-		slices.EqualFunc(o.saves, other.saves, func(a, b string) bool { return a == b || besides != nil && blank(a) == blank(b) })
+		slices.EqualFunc(o.saves, other.saves, func(a, b string) bool { return a == b || filter != nil && filter(a) == filter(b) })
 }

@@ -8,30 +8,31 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/caliber/caliber/internal/base/fsx"
 	"github.com/caliber/caliber/internal/replay/shape"
 )
 
 // variants yields a save with other values in one field. They are near and far, so that
 // some get past a check of their range, and some past rounding.
-func variants(save shape.Save, field shape.Field, code []byte) iter.Seq[string] {
+func variants(save shape.Save, field shape.Field, words func() []string) iter.Seq[string] {
 	return func(yield func(string) bool) {
-		seen := []string{save.Text}
+		seen := map[string]bool{fsx.Digest([]byte(save.Text)): true}
 		offer := func(number func(float64) float64, text func(string) string) (more bool) {
-			variant := save.Replace(field, func(value string) string { return change(value, number, text) })
-			if slices.Contains(seen, variant) {
-				return true
-			}
-			seen = append(seen, variant)
-			return yield(variant)
+			variant := save.Replace(func(value string) string { return change(value, number, text) }, field)
+			digest := fsx.Digest([]byte(variant))
+			isNew := !seen[digest]
+			seen[digest] = true
+			return !isNew || yield(variant)
 		}
-		zero := func(float64) float64 { return 0 }
-		if !offer(func(n float64) float64 { return n + 1 }, nudge) ||
-			!offer(zero, func(s string) string { return s + "x" }) ||
-			!offer(func(n float64) float64 { return 1000*n + 1000 }, func(string) string { return "" }) {
+		more := offer(func(n float64) float64 { return n + 1 }, nudge) &&
+			offer(func(float64) float64 { return 0 }, func(s string) string { return s + "x" }) &&
+			offer(func(n float64) float64 { return 1000*n + 1000 }, func(string) string { return "" })
+		if !more || words == nil {
 			return
 		}
-		for _, word := range wordsBeside(field.Name(), code) {
-			if !offer(zero, func(string) string { return word }) {
+		for _, word := range words() {
+			number, _ := strconv.Atoi(word) // any other word gives 0 again
+			if !offer(func(float64) float64 { return float64(number) }, func(string) string { return word }) {
 				return
 			}
 		}
@@ -66,23 +67,24 @@ func nudge(text string) string {
 	return text[:last] + string(text[last]^1) + text[last+1:]
 }
 
-// wordsBeside returns the strings that follow a name in a bundle. A migration such as
-// `old.unit === "lb"` does the same for every string but that one.
-func wordsBeside(name string, code []byte) (words []string) {
-	const most, reach = 20, 200
-	// A bundle has all but ASCII as escapes, in capitals.
-	mention := regexp.MustCompile(`(?i)` + regexp.QuoteMeta(strings.Trim(strconv.QuoteToASCII(name), `"`)) + `\b`)
-	literal := regexp.MustCompile(`"(\w|\\u)[\w\\ .-]*"`)
-	for _, at := range slices.Backward(mention.FindAllIndex(code, -1)) { // the project's own modules come last
-		for _, text := range literal.FindAll(code[at[1]:min(at[1]+reach, len(code))], -1) {
-			var word string
-			if json.Unmarshal(text, &word) == nil && !slices.Contains(words, word) {
-				words = append(words, word)
+// wordsBeside finds the words and numbers around a name in a bundle. A migration such as
+// `old.unit === "lb"` does the same for every value but one, and that one is likely among them.
+func wordsBeside(name string, code []byte) func() []string {
+	const most, reach = 100, 200
+	return func() (words []string) {
+		// A bundle has all but ASCII as escapes, in capitals.
+		mention := regexp.MustCompile(`(?i)` + regexp.QuoteMeta(strings.Trim(strconv.QuoteToASCII(name), `"`)) + `\b`)
+		token := regexp.MustCompile(`(\w|\\u)(\w|\\u|-\w)*`)
+		for _, at := range slices.Backward(mention.FindAllIndex(code, -1)) { // the project's own modules come last
+			for _, text := range token.FindAll(code[max(0, at[0]-reach):min(at[1]+reach, len(code))], -1) {
+				if word, err := strconv.Unquote(`"` + string(text) + `"`); err == nil && !slices.Contains(words, word) {
+					words = append(words, word)
+				}
+			}
+			if len(words) >= most {
+				break
 			}
 		}
-		if len(words) >= most {
-			break
-		}
+		return words
 	}
-	return words
 }

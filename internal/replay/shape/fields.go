@@ -32,19 +32,23 @@ type Set map[string]bool
 // Has reports whether the field, or one that holds it, is in the set.
 func (s Set) Has(f Field) bool { return len(f) > 0 && (s[f.String()] || s.Has(f[:len(f)-1])) }
 
-// Changes returns the fields that only an old save has, and those that only the current ones have.
-// The keys of records come and go, so they are in neither.
-func Changes(old Save, current []Save) (gone Set, added []string) {
-	var now *shape
-	for _, save := range current {
-		now = now.add(save.value)
-	}
-	gone = Set{}
-	for _, name := range old.shape.beyond(now, nil) {
+// Current is the shape of all the saves that a core writes now.
+type Current struct{ shape *shape }
+
+// Add takes in one of those saves.
+func (c *Current) Add(save Save) { c.shape = c.shape.add(save.value) }
+
+// Gone returns the fields that only the old save has. The keys of records come and go, and are left out.
+func (c Current) Gone(old Save) Set {
+	gone := Set{}
+	for _, name := range old.shape.beyond(c.shape, nil) {
 		gone[name] = true
 	}
-	return gone, now.beyond(old.shape, nil)
+	return gone
 }
+
+// Added is the other way round.
+func (c Current) Added(old Save) []string { return c.shape.beyond(old.shape, nil) }
 
 // beyond returns the fields that s has and the other lacks. Of what the other has seen
 // only as null or an empty array, nothing is known.

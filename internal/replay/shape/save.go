@@ -96,11 +96,16 @@ func (s Save) Values(field Field) (values []string) {
 	return values
 }
 
-// Replace returns the text with each of those values changed.
-func (s Save) Replace(field Field, change func(value string) string) string {
+// Replace returns the text with each value of the fields changed.
+func (s Save) Replace(change func(value string) string, fields ...Field) string {
+	var spans []span
+	for _, field := range fields {
+		spans = append(spans, s.spans(field)...)
+	}
+	slices.SortFunc(spans, func(a, b span) int { return a.from - b.from })
 	var text strings.Builder
 	done := 0
-	for _, span := range s.spans(field) {
+	for _, span := range slices.Compact(spans) {
 		text.WriteString(s.Text[done:span.from])
 		text.WriteString(change(s.Text[span.from:span.to]))
 		done = span.to

@@ -21,11 +21,11 @@ func TestChanges(t *testing.T) {
 		{`{"pets":[{"hp":1}]}`, `{"pets":[],"coins":1}`, "[] [coins]"},
 		{`1,2`, `{"a":1}`, "[] []"},
 	} {
-		var current []Save
+		var current Current
 		for text := range strings.FieldsSeq(c.now) {
-			current = append(current, Read(text))
+			current.Add(Read(text))
 		}
-		gone, added := Changes(Read(c.old), current)
+		gone, added := current.Gone(Read(c.old)), current.Added(Read(c.old))
 		if got := fmt.Sprint(slices.Sorted(maps.Keys(gone)), added); got != c.want {
 			t.Errorf("%s and %s: got %s, want %s", c.old, c.now, got, c.want)
 		}
@@ -38,7 +38,7 @@ func TestReplacingLeavesAllElse(t *testing.T) {
 	if got := fmt.Sprint(save.Fields(), save.Values(field)); got != `[pets[] pets[].x[] z] ["a\"," true]` {
 		t.Error(got)
 	}
-	if got := save.Replace(field, func(string) string { return "0" }); got != `{"z": 9007199254740993, "pets":[{"x" : [ 0, 0 ], "b":null}, 7], "a":{}}` {
+	if got := save.Replace(func(string) string { return "0" }, field); got != `{"z": 9007199254740993, "pets":[{"x" : [ 0, 0 ], "b":null}, 7], "a":{}}` {
 		t.Error(got)
 	}
 	if !(Set{"pets": true}).Has(field) || !(Set{"pets[].x": true}).Has(field) || (Set{"pet": true}).Has(field) || field.Name() != "x" {
@@ -52,10 +52,10 @@ func FuzzRead(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) {
 		save := Read(text)
 		for _, field := range save.Fields() {
-			if save.Replace(field, func(value string) string { return value }) != text {
+			if save.Replace(func(value string) string { return value }, field) != text {
 				t.Errorf("%s is not where it was found", field)
 			}
-			if _, isJSON := parse(save.Replace(field, func(string) string { return "[]" })); !isJSON {
+			if _, isJSON := parse(save.Replace(func(string) string { return "[]" }, save.Fields()...)); !isJSON {
 				t.Errorf("replacing %s spoilt the save", field)
 			}
 		}
