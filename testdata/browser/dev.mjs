@@ -11,6 +11,8 @@ await withPreview(play);
 
 async function play(page) {
   const see = (selector, hasText) => page.locator(selector, { hasText }).first().waitFor();
+  // Without first(), Playwright throws at once if there are still two.
+  const seeNoFinding = () => page.locator(".finding").first().waitFor({ state: "detached" });
   const click = (name) => page.getByRole("button", { name, exact: true }).click();
   const doubleClick = (name) => page.getByRole("button", { name, exact: true }).dblclick();
   const canvas = page.locator("#face canvas");
@@ -37,7 +39,7 @@ async function play(page) {
   await see("#findings", "no image pet.png");
   copyFileSync(`${SPRITES}/mochi.png`, "../drawn.png");
   symlinkSync("../drawn.png", "../art/pet.png");
-  await page.locator(".finding").waitFor({ state: "detached" });
+  await seeNoFinding();
   const before = await pixel(canvas, 32, 26);
   assert.notEqual(before, CLEAR);
   copyFileSync(`${SPRITES}/ember.png`, "../drawn.png");
@@ -70,7 +72,7 @@ async function play(page) {
   await see("#findings", "locale-call");
   await see("#log", "sorted");
   edit("rules.ts", ' console.log("sorted", "a".localeCompare("b"));', "");
-  await page.locator(".finding").waitFor({ state: "detached" });
+  await seeNoFinding();
 
   // A build that fails leaves the last core playing, and a core that throws keeps its state.
   edit("rules.ts", '"two"', '"two" +;');
@@ -90,12 +92,12 @@ async function play(page) {
   edit("core.ts", "// loop", "while (items.length < 9) {\n double(now);\n }");
   await see("#findings", /core\.ts:13:7.*interrupted/);
   edit("core.ts", "while (items.length < 9)", "");
-  await page.locator(".finding").waitFor({ state: "detached" });
+  await seeNoFinding();
   edit("core.ts", "JSON.stringify(state)", "JSON.stringify(stat)");
   await see("#findings", "stat is not defined");
   edit("core.ts", "JSON.stringify(stat)", "JSON.stringify(state)");
   await see("#log", "the old code could not save");
-  await page.locator(".finding").waitFor({ state: "detached" });
+  await seeNoFinding();
 
   // Other targets run meanwhile.
   execFileSync("caliber", ["watch:check"]);
