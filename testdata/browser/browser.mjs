@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { readFileSync, writeFileSync } from "node:fs";
+import { readFileSync, renameSync, writeFileSync } from "node:fs";
 import { createInterface } from "node:readline";
 import { chromium } from "playwright-core";
 
@@ -59,10 +59,12 @@ export async function withPreview(body) {
   assert.deepEqual(await ended, [0, null]);
 }
 
+/** Replaces the file in one step, since watch:dev would load one that stayed empty for a moment. */
 export function edit(file, from, to) {
   const text = readFileSync(file, "utf8");
   assert.ok(text.includes(from), from);
-  writeFileSync(file, text.replace(from, to));
+  writeFileSync(".edited", text.replace(from, to));
+  renameSync(".edited", file);
 }
 
 /**
