@@ -40,7 +40,10 @@ func publishCommand(ts *testscript.TestScript, _ bool, args []string) {
 			ts.Check(errors.Join(err, fsx.WriteFile(filepath.Join(repository, name), data)))
 		}
 	}
-	for _, command := range [][]string{{"init", "-q", "-b", "main"}, {"add", "--force", "."}, {"commit", "-qm", "snapshot"}} {
+	// Journeys that published in the same second would otherwise make the same commit,
+	// and the first to end would take it out of the module cache under the other.
+	message := "snapshot in " + repository
+	for _, command := range [][]string{{"init", "-q", "-b", "main"}, {"add", "--force", "."}, {"commit", "-qm", message}} {
 		ts.Check(ts.Exec("git", append([]string{"-C", repository}, command...)...))
 	}
 	commit := output("git", "-C", repository, "rev-parse", "--short=12", "HEAD")
