@@ -3,6 +3,8 @@ package main
 import (
 	"encoding/json"
 	"fmt"
+	"os"
+	"path/filepath"
 	"runtime"
 	"slices"
 	"sync"
@@ -20,7 +22,12 @@ func init() { sections = append(sections, section{"explore", exploring}) }
 // those runs, on both engines, run side by side on the processors.
 func exploring(l *lab) {
 	shell := l.program("shell")
-	for i, p := range []*project{l.pet(), l.dungeon()} {
+	// The baseline cannot load a save, and both sides must play the same runs.
+	pet := l.project("pet with no old save", func(p *project) {
+		l.example("pet")(p)
+		check(os.RemoveAll(filepath.Join(p.dir, "scenarios", "saves")))
+	})
+	for i, p := range []*project{pet, l.dungeon()} {
 		runs := []int{200, 20}[i]
 		var known []*scenario.Scenario
 		for _, name := range must(fsx.Glob(p.dir, "scenarios/*.toml")) {
