@@ -92,7 +92,7 @@ func (c Core) lasts(session *player.Session, field shape.Field) bool {
 	return i < 0 || newTrial(session, c.Saves[i].Save, c.Saves[i].At).try(field, nil, nil) == used
 }
 
-// withoutStale blanks the fields that today's saves lack. To be copied into one is not to be used.
+// withoutStale blanks the fields that today's saves lack. A value that is only copied into one is not in use.
 func withoutStale(current shape.Current) func(string) string {
 	return func(text string) string {
 		save := shape.Read(text)
