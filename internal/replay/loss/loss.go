@@ -65,12 +65,13 @@ func (c Core) Find(session *player.Session, start scenario.Script, text string) 
 	}
 
 	var lost []diag.Diagnostic
+	lasting := map[string]bool{}
 	for _, field := range doubtful {
 		if len(lost) == maxLost {
 			break
 		} else if gone.Has(field) && t.try(field, wordsBeside(field.Name(), c.Code), withoutStale(current)) == ignored {
 			lost = append(lost, describe(at, field, added))
-		} else if !gone.Has(field) && c.lasts(session, field) && t.try(field, nil, nil) == ignored {
+		} else if !gone.Has(field) && c.lasts(session, field, lasting) && t.try(field, nil, nil) == ignored {
 			lost = append(lost, describe(at, field, nil))
 		}
 	}
@@ -85,11 +86,23 @@ func (c Core) Find(session *player.Session, start scenario.Script, text string) 
 	return diag.Join(lost)
 }
 
-// lasts reports whether a field is meant to last. It is not if the core makes no use of it
-// in a save of its own either, as with the time of saving or an open menu.
-func (c Core) lasts(session *player.Session, field shape.Field) bool {
-	i := slices.IndexFunc(c.Saves, func(own OwnSave) bool { return own.Values(field) != nil })
-	return i < 0 || newTrial(session, c.Saves[i].Save, c.Saves[i].At).try(field, nil, nil) == used
+// lasts reports whether a field is meant to last. It is not if the core makes no use of it in a
+// save of its own either, as with the time of saving or an open menu. Where those saves lack it,
+// as after a change of type, what they have in its place stands for it.
+func (c Core) lasts(session *player.Session, field shape.Field, known map[string]bool) bool {
+	if lasts, isKnown := known[field.String()]; isKnown {
+		return lasts
+	} else if len(field) == 0 {
+		return true
+	}
+	for _, own := range c.Saves {
+		if inside := own.Fields(field...); inside != nil {
+			t := newTrial(session, own.Save, own.At)
+			known[field.String()] = slices.ContainsFunc(inside, func(f shape.Field) bool { return t.try(f, nil, nil) == used })
+			return known[field.String()]
+		}
+	}
+	return c.lasts(session, field[:len(field)-1], known)
 }
 
 // withoutStale blanks the fields that today's saves lack. A value that is only copied into one is not in use.

@@ -55,8 +55,9 @@ func (s *shape) locate(decoder *json.Decoder, text string) {
 	}
 }
 
-// Fields returns those that hold a number, a string or a boolean. The whole save may be one.
-func (s Save) Fields() (fields []Field) {
+// Fields returns those that hold a number, a string or a boolean, at a place or inside it.
+// With no place, that is the whole save.
+func (s Save) Fields(place ...string) (fields []Field) {
 	var visit func(*shape, Field)
 	visit = func(s *shape, at Field) {
 		if s == nil {
@@ -69,23 +70,25 @@ func (s Save) Fields() (fields []Field) {
 		}
 		visit(s.members, at.with(members))
 	}
-	visit(s.shape, nil)
+	visit(s.shape.at(place), place)
 	return fields
 }
 
+func (s *shape) at(field Field) *shape {
+	switch {
+	case s == nil || len(field) == 0:
+		return s
+	case field[0] == members:
+		return s.members.at(field[1:])
+	}
+	return s.fields[field[0]].at(field[1:])
+}
+
 func (s Save) spans(field Field) []span {
-	at := s.shape
-	for _, name := range field {
-		if at != nil && name == members {
-			at = at.members
-		} else if at != nil {
-			at = at.fields[name]
-		}
+	if at := s.shape.at(field); at != nil {
+		return at.spans
 	}
-	if at == nil {
-		return nil
-	}
-	return at.spans
+	return nil
 }
 
 // Values returns a field's numbers, strings and booleans, as JSON.
