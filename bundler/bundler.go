@@ -208,10 +208,6 @@ func (b *build) entryProblem(message, fix string) error {
 	return diag.Diagnostic{Name: "bundle", Position: diag.Position{File: b.Entry, Line: 1}, Message: message, Fix: fix}
 }
 
-func (b *build) matches(globs []string, path string) bool {
-	return slices.ContainsFunc(globs, func(glob string) bool { return fsx.Match(glob, path) })
-}
-
 // allows does not let a wildcard that admits a package admit the packages that
 // are installed inside it, unless the glob names those too.
 func (b *build) allows(file string) bool {

@@ -71,7 +71,7 @@ func (b *build) judge(e edge, trees map[string]string) (d diag.Diagnostic, refus
 	switch {
 	case e.to == "" && e.from == "":
 		return d, false // esbuild explains a missing entry
-	case e.to == "" && e.isRequire && b.matches(b.AllowRequire, e.from):
+	case e.to == "" && e.isRequire && fsx.MatchAny(b.AllowRequire, e.from):
 		return d, false
 	case e.to == "":
 		d.Message = fmt.Sprintf("%q is not one of the project's files, and a watch cannot load it at run time", name)

@@ -33,7 +33,7 @@ func (b *build) externals() api.Plugin {
 		}
 		plugin.OnResolve(api.OnResolveOptions{Filter: "."}, func(args api.OnResolveArgs) (api.OnResolveResult, error) {
 			// The call below comes back here, with no importer.
-			if args.Importer == "" || args.Kind != api.ResolveJSRequireCall || !b.matches(b.AllowRequire, fsx.Rel(b.Root, args.Importer)) {
+			if args.Importer == "" || args.Kind != api.ResolveJSRequireCall || !fsx.MatchAny(b.AllowRequire, fsx.Rel(b.Root, args.Importer)) {
 				return api.OnResolveResult{}, nil
 			}
 			resolved := plugin.Resolve(args.Path, api.ResolveOptions{ResolveDir: args.ResolveDir, Kind: args.Kind})

@@ -44,7 +44,7 @@ func (b *build) diagnose(result api.BuildResult) []diag.Diagnostic {
 	for _, message := range result.Warnings {
 		d := convert(message)
 		switch isRequire := strings.Contains(message.ID, "require"); {
-		case isRequire && b.matches(b.AllowRequire, d.File):
+		case isRequire && fsx.MatchAny(b.AllowRequire, d.File):
 			continue
 		case isRequire && fsx.InNodeModules(d.File):
 			d.Fix = allowRequireFix(d.File)

@@ -30,7 +30,7 @@ func (b *build) requireMembers(bundle *Bundle) error {
 	for line := range strings.Lines(string(bundle.Code)) {
 		number++
 		module = cmp.Or(bundle.ModuleHeadedBy(line), module)
-		if !strings.Contains(line, "__require") || b.matches(b.AllowRequire, module) {
+		if !strings.Contains(line, "__require") || fsx.MatchAny(b.AllowRequire, module) {
 			continue
 		}
 		for _, match := range requireMember().FindAllStringIndex(line, -1) {

@@ -70,9 +70,7 @@ func (t *Templates) Add(dir string, other Templates) {
 
 // Remove drops the files that match any of the globs.
 func (t *Templates) Remove(globs ...string) {
-	maps.DeleteFunc(t.Content, func(name string, _ []byte) bool {
-		return slices.ContainsFunc(globs, func(glob string) bool { return fsx.Match(glob, name) })
-	})
+	maps.DeleteFunc(t.Content, func(name string, _ []byte) bool { return fsx.MatchAny(globs, name) })
 }
 
 // Files renders the templates for a project.
@@ -105,7 +103,7 @@ func (t Templates) Files(p Project) ([]File, error) {
 				return nil, err
 			}
 		}
-		if slices.ContainsFunc(m.Starters, func(glob string) bool { return fsx.Match(glob, to) }) {
+		if fsx.MatchAny(m.Starters, to) {
 			files = append(files, File{Path: to, Data: data, Starter: true})
 		} else {
 			files = append(files, generated(to, data))

@@ -29,7 +29,7 @@ func (p *packer) addCore(ctx context.Context) error {
 		if digest, ok := p.checked[name]; ok {
 			p.Inputs[name] = digest // it may be outside the work tree
 		}
-		if slices.ContainsFunc(p.Core.Allow, func(glob string) bool { return fsx.Match(glob, name) }) {
+		if fsx.MatchAny(p.Core.Allow, name) {
 			allowed = append(allowed, name)
 		} else if !strings.HasPrefix(name, core.SDKDir+"/") && !p.isKernelFile(name) {
 			p.restsOn(name)

@@ -81,7 +81,7 @@ func committed(ctx context.Context, p *project.Project, script scenario.Script, 
 	goldens := [][]byte{ours, theirs}
 	if ours == nil {
 		for _, name := range git.Deleted(ctx, p.Root) {
-			if slices.ContainsFunc(p.Core.Scenarios, func(glob string) bool { return fsx.Match(glob, name) }) {
+			if fsx.MatchAny(p.Core.Scenarios, name) {
 				text, _ := git.ShowIn(ctx, p.Root, golden.PathFor(name), "HEAD")
 				goldens = append(goldens, text)
 			}

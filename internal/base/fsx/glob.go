@@ -15,6 +15,11 @@ func Match(glob, name string) bool {
 	return doublestar.MatchUnvalidated(norm.NFC.String(path.Clean(glob)), norm.NFC.String(name))
 }
 
+// MatchAny reports whether a path matches one of the globs.
+func MatchAny(globs []string, name string) bool {
+	return slices.ContainsFunc(globs, func(glob string) bool { return Match(glob, name) })
+}
+
 // Glob returns the files that match any of the globs, sorted, relative to root.
 func Glob(root string, globs ...string) ([]string, error) {
 	var names []string

@@ -68,7 +68,7 @@ func Step(p *project.Project, search Search, views *Views) *step.Of[step.None] {
 		job.Did("wrote %s", name)
 		d := diag.From(show(ctx, p, job, replayers, engines, search.Scenes, outcome.Found.Script(name)))[0]
 		d.Fix = fmt.Sprintf("watch:parity now replays this from %s; fix the core, then run watch:golden to keep it as a test", name)
-		if !slices.ContainsFunc(p.Core.Scenarios, func(glob string) bool { return fsx.Match(glob, name) }) {
+		if !fsx.MatchAny(p.Core.Scenarios, name) {
 			d.Fix = fmt.Sprintf("add %s to core.scenarios, and watch:parity replays this", name)
 		}
 		return step.None{}, d
