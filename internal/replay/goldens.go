@@ -59,9 +59,8 @@ func Goldens(p *project.Project, only string) *step.Of[step.None] {
 		if err != nil {
 			return step.None{}, err
 		}
-		engine.SeeScenes = len(p.Targets) > 0
-		node := engine.Open(ctx)
-		defer node.Close()
+		saves := newKeeper(ctx, p, job, engine)
+		defer saves.node.Close()
 		var account string
 		mismatches := []player.Mismatch{}
 		for i, script := range scripts.Value(job) {
@@ -70,7 +69,7 @@ func Goldens(p *project.Project, only string) *step.Of[step.None] {
 			if only != "" && script.File != only || golden.Matches(old, recording) {
 				continue
 			}
-			if err := record(ctx, p, job, node, script, old, recording); err != nil {
+			if err := record(ctx, p, job, saves, script, old, recording); err != nil {
 				return step.None{}, err
 			}
 			if before, err := golden.Decode(name, ourSide(ctx, p.Path(name), old)); err != nil {
@@ -90,12 +89,12 @@ func Goldens(p *project.Project, only string) *step.Of[step.None] {
 }
 
 // record replaces a scenario's golden, whose old text is given.
-func record(ctx context.Context, p *project.Project, job *step.Job, node *player.Session, script scenario.Script, old []byte, recording player.Recording) error {
+func record(ctx context.Context, p *project.Project, job *step.Job, saves keeper, script scenario.Script, old []byte, recording player.Recording) error {
 	name := golden.PathFor(script.File)
 	if err := p.Writer.Permit(ctx, []string{name}); err != nil {
 		return err
 	}
-	if err := keepSaves(ctx, p, job, node, script, old, recording.Save); err != nil {
+	if err := saves.keep(ctx, script, old, recording.Save); err != nil {
 		return err
 	}
 	text, err := golden.Encode(recording)

@@ -7,6 +7,7 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"sync"
 
 	"github.com/caliber/caliber/internal/base/fsx"
 	"github.com/caliber/caliber/internal/base/git"
@@ -18,14 +19,37 @@ import (
 	"github.com/caliber/caliber/internal/replay/shape"
 )
 
-// keepSaves keeps the save of a golden that is about to be replaced, if the next one has another
+// A keeper keeps the saves of the goldens that one run replaces.
+type keeper struct {
+	*project.Project
+	job  *step.Job
+	node *player.Session
+	// ofGoneScenarios are the committed goldens of the scenarios that no longer exist.
+	ofGoneScenarios func() [][]byte
+}
+
+// newKeeper plays on that engine, which is Node. Close the keeper's node afterwards.
+func newKeeper(ctx context.Context, p *project.Project, job *step.Job, engine player.Engine) keeper {
+	engine.SeeScenes = len(p.Targets) > 0
+	return keeper{p, job, engine.Open(ctx), sync.OnceValue(func() (goldens [][]byte) {
+		for _, name := range git.Deleted(ctx, p.Root) {
+			if fsx.MatchAny(p.Core.Scenarios, name) {
+				text, _ := git.ShowIn(ctx, p.Root, golden.PathFor(name), "HEAD")
+				goldens = append(goldens, text)
+			}
+		}
+		return goldens
+	})}
+}
+
+// keep keeps the save of a golden that is about to be replaced, if the next one has another
 // shape, or the core can no longer start from it. It adds none that a kept one stands for.
-func keepSaves(ctx context.Context, p *project.Project, job *step.Job, node *player.Session, script scenario.Script, replaced []byte, next string) error {
-	goldens, err := committed(ctx, p, script, replaced)
+func (k keeper) keep(ctx context.Context, script scenario.Script, replaced []byte, next string) error {
+	goldens, err := k.committed(ctx, script, replaced)
 	if err != nil {
 		return err
 	}
-	starts := func(save string) bool { return startsWell(p, node, script, save) }
+	starts := func(save string) bool { return k.startsWell(script, save) }
 	for _, text := range goldens {
 		old, err := golden.Decode(script.File, text)
 		if err != nil || old.Save == next {
@@ -37,7 +61,7 @@ func keepSaves(ctx context.Context, p *project.Project, job *step.Job, node *pla
 				continue
 			}
 		}
-		kept, err := readSaves(p, job, savesDir(script.File))
+		kept, err := readSaves(k.Project, k.job, savesDir(script.File))
 		if err != nil {
 			return err
 		}
@@ -46,8 +70,8 @@ func keepSaves(ctx context.Context, p *project.Project, job *step.Job, node *pla
 			continue
 		}
 		file, data := encodeSave(script.File, old.Save)
-		job.Did("kept the old save as %s, since %s", file, reason)
-		if err := fsx.WriteFile(p.Path(file), data); err != nil {
+		k.job.Did("kept the old save as %s, since %s", file, reason)
+		if err := fsx.WriteFile(k.Path(file), data); err != nil {
 			return err
 		}
 	}
@@ -55,10 +79,10 @@ func keepSaves(ctx context.Context, p *project.Project, job *step.Job, node *pla
 }
 
 // startsWell reports whether the core plays on from a save, and names only sprites that exist.
-func startsWell(p *project.Project, node *player.Session, script scenario.Script, save string) bool {
-	result, err := node.Record(script.Relaunch("an old save", save))
+func (k keeper) startsWell(script scenario.Script, save string) bool {
+	result, err := k.node.Record(script.Relaunch("an old save", save))
 	for image := range result.Scenes.Images {
-		if !fsx.Exists(p.Path(path.Join(p.Screen.Sprites, image+".png"))) {
+		if !fsx.Exists(k.Path(path.Join(k.Screen.Sprites, image+".png"))) {
 			return false
 		}
 	}
@@ -68,8 +92,8 @@ func startsWell(p *project.Project, node *player.Session, script scenario.Script
 // committed returns the goldens that a scenario's new one replaces. In a repository they are those
 // of the last commit, since no wearer can have a save that was never committed. A merge has one
 // on each side, and a new scenario may be any that is gone, under another name.
-func committed(ctx context.Context, p *project.Project, script scenario.Script, replaced []byte) ([][]byte, error) {
-	file := fsx.Real(p.Path(golden.PathFor(script.File)))
+func (k keeper) committed(ctx context.Context, script scenario.Script, replaced []byte) ([][]byte, error) {
+	file := fsx.Real(k.Path(golden.PathFor(script.File)))
 	if fsx.Repository(filepath.Dir(file)) == "" {
 		return [][]byte{replaced}, nil
 	}
@@ -80,12 +104,7 @@ func committed(ctx context.Context, p *project.Project, script scenario.Script, 
 	}
 	goldens := [][]byte{ours, theirs}
 	if ours == nil {
-		for _, name := range git.Deleted(ctx, p.Root) {
-			if fsx.MatchAny(p.Core.Scenarios, name) {
-				text, _ := git.ShowIn(ctx, p.Root, golden.PathFor(name), "HEAD")
-				goldens = append(goldens, text)
-			}
-		}
+		goldens = append(goldens, k.ofGoneScenarios()...)
 	}
 	return goldens, cmp.Or(oursErr, theirsErr)
 }

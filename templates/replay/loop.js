@@ -2,7 +2,7 @@
 import { startCore } from "../sdk/lifecycle/checked-core";
 import { capture } from "../sdk/lifecycle/errors";
 import { logText } from "./log";
-import { watchingForLoss } from "./lossy";
+import { isIn, watchingForLoss } from "./lossy";
 import { Player, Saving } from "./player";
 import { createTrace } from "./trace";
 
@@ -64,9 +64,7 @@ export function createLoop(shell, width, height) {
   const player = new Player({
     ...trace,
     line(kind, text) {
-      // The save may hold that text as a string of JSON.
-      const holds = (/** @type {string} */ part) => text.includes(part) || text.includes(stringify(part));
-      if (kind === "save") refusal ??= recentLosses.find((loss) => holds(loss.text))?.error;
+      if (kind === "save") refusal ??= recentLosses.find((loss) => isIn(text, loss))?.error;
       trace.line(kind, text);
     },
     setZone: shell.setZone,

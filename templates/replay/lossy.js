@@ -10,6 +10,9 @@ function lossOf(value) {
 
 /** @typedef {{ text: string, isOfNaN: boolean, error: Error }} Loss */
 
+/** A save may hold the text as it is, or as a string of JSON. @param {string} save @param {Loss} loss */
+export const isIn = (save, { text }) => save.includes(text) || save.includes(JSON.stringify(text));
+
 /**
  * Returns a JSON.stringify that calls found with each text from which something was lost.
  * @param {typeof JSON.stringify} stringify
